@@ -1,0 +1,1 @@
+"""k-nearest neighbours as a Lisp-faithful port in Hy."""
