@@ -1,0 +1,64 @@
+"""Cells to categories, so that stray spaces and letter case do not split one in two."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from knn_hy.ml.display import listed, quoted
+from knn_hy.ml.files.numbers import format_number
+from knn_hy.ml.files.table import Reading
+
+# What a word processor puts for ' " and -, and marks that cannot be seen.
+_TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--", "\u200b\ufeff\0")
+_WHOLE_WITH_POINT = re.compile(r"(-?\d+)\.0+")
+
+
+def category_key(text: str, keep_case: bool = False) -> str:
+    """What all the spellings of a category share. One-letter codes keep their case."""
+    key = " ".join(unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).split())
+    if whole := _WHOLE_WITH_POINT.fullmatch(key):
+        return whole[1]
+    key = key.removesuffix(".")
+    return key if keep_case or len(key) == 1 else key.casefold()
+
+
+def name_key(name: str) -> str:
+    """What "Sepal Length", "sepal_length" and "SepalLength" share."""
+    return re.sub(r"[\s_.-]", "", category_key(name)).casefold()
+
+
+def as_written(cells: pd.Series, reading: Reading) -> pd.Series:
+    """The cells as categories, one for each spelling, with gaps as NaN."""
+    codes, distinct = pd.factorize(cells)
+    if cells.dtype.kind in "iuf":
+        distinct = pd.Index(map(format_number, distinct), dtype=object)
+    written = pd.Series(pd.Categorical.from_codes(codes, distinct))
+    gaps = [text for text in distinct.tolist() if reading.is_gap(text)]
+    return written.cat.remove_categories(gaps) if gaps else written
+
+
+def merge_spellings(
+    written: pd.Series, reading: Reading, known: Iterable[str] = ()
+) -> tuple[pd.Series, list[str]]:
+    """Spell each category one way, as `known` does or else as most cells do, and say so."""
+    texts: list[str] = written.cat.categories.tolist()
+    codes = written.cat.codes.to_numpy()
+    counts = np.bincount(codes[codes >= 0], minlength=len(texts))
+    keys = [category_key(text, reading.keep_case) for text in texts]
+    spelling = {category_key(text, reading.keep_case): text for text in known}
+    for position in np.argsort(-counts, kind="stable"):
+        spelling.setdefault(keys[position], texts[position].strip())
+
+    as_spelt = {text.strip() for text in texts} & set(texts)
+    merges = [
+        f"{quoted(text)} as {quoted(spelling[key])}"
+        for text, key in zip(texts, keys, strict=True)
+        if text != spelling[key] and (text.strip() != spelling[key] or spelling[key] in as_spelt)
+    ]
+    categories = pd.Index(sorted(spelling.values()))
+    new_codes = np.append(categories.get_indexer(pd.Index([spelling[key] for key in keys])), -1)
+    merged = pd.Series(pd.Categorical.from_codes(new_codes[codes], categories))
+    return merged, [f"read {listed(merges, 3)}"] if merges else []

@@ -1,0 +1,101 @@
+"""A file of any format that we read, to a `Table`."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from knn_hy.errors import InputError
+from knn_hy.ml.files.arff import read_arff
+from knn_hy.ml.files.delimited import read_delimited
+from knn_hy.ml.files.table import MAX_BYTES, Reading, Table, check_size, distinct_names
+from knn_hy.ml.files.workbook import read_workbook
+from knn_hy.terminal import printable
+
+FilePath = str | os.PathLike[str]
+STANDARD_INPUT = "-"
+
+_WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+_NOT_READ = {".json", ".jsonl", ".parquet", ".gz", ".bz2", ".xz", ".zip", ".pdf", ".html", ".xml"}
+_ARFF = re.compile(r"^[ \t]*@relation\s", re.I | re.M)
+_PROLOG = re.compile(r"^[ \t]*example\(", re.M)
+
+
+def source_name(path: FilePath) -> str:
+    return "standard input" if path == STANDARD_INPUT else Path(path).name
+
+
+@contextmanager
+def naming(source: str) -> Iterator[None]:
+    """Put the name of the file before the message of an error, and keep that to one line."""
+    try:
+        yield
+    except InputError as error:
+        message = str(error) if str(error).startswith(source) else f"{source}: {error}"
+        raise InputError(printable(message)) from None
+
+
+def read_table(path: FilePath, reading: Reading) -> Table:
+    suffix = Path(path).suffix.lower()
+    if suffix in _NOT_READ:
+        raise InputError(f"{suffix} files are not read: use delimited text, a workbook or ARFF")
+    data = _bytes(path)
+    if suffix in _WORKBOOKS or data.startswith(b"PK\x03\x04"):
+        return read_workbook(data, reading)
+    text = _text(data, reading.encoding)
+    del data
+    if suffix == ".arff" or _ARFF.search(text[: 2**16]):
+        return read_arff(text, reading)
+    if suffix == ".pl" or _PROLOG.search(text[: 2**16]):
+        return _read_facts(text, source_name(path))
+    return read_delimited(text, reading)
+
+
+def _bytes(path: FilePath) -> bytes:
+    too_large = InputError(f"it is over the limit of {MAX_BYTES >> 30} GiB")
+    if path == STANDARD_INPUT:
+        data = sys.stdin.buffer.read(MAX_BYTES + 1)
+    elif Path(path).expanduser().stat().st_size > MAX_BYTES:
+        raise too_large
+    else:
+        with Path(path).expanduser().open("rb") as file:
+            data = file.read(MAX_BYTES + 1)  # a pipe has no size to ask for
+    if len(data) > MAX_BYTES:
+        raise too_large
+    return data
+
+
+def _text(data: bytes, encoding: str) -> str:
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise InputError(f"--encoding {encoding} is not known") from None
+    except UnicodeError:
+        raise InputError(
+            f"it is not {encoding} text: give its encoding, as in --encoding cp1252 "
+            "or --encoding utf-16"
+        ) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _read_facts(text: str, source: str) -> Table:
+    """The lab's `example(Number, Class, [name=value, ...])`."""
+    from knn_hy.prolog import parse_examples
+
+    facts = parse_examples(text, source)
+    if not facts:
+        raise InputError("there are no example(Number, Class, Attributes) facts in it")
+    names = list(dict.fromkeys(name for fact in facts for name in fact.attributes))
+    check_size(len(facts), len(names))
+    rows = [
+        [str(cell) for cell in (*(fact.attributes.get(name, "") for name in names), fact.label)]
+        for fact in facts
+    ]
+    columns = distinct_names([*names, "class"])
+    cells = pd.DataFrame(rows, columns=columns, dtype=object)
+    return Table(cells, np.array([fact.line for fact in facts]), True, label=columns[-1])
