@@ -1,1 +1,65 @@
-"""k-nearest neighbours as a Lisp-faithful port in Hy."""
+"""k-nearest neighbours as a Lisp-faithful port in Hy.
+
+The article's functions are here, and the lab's are in `knn_hy.lab`. The classifier for
+your own data needs the `[ml]` extra. Each name is imported when it is first used.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from knn_hy import lab as lab
+    from knn_hy.article import ChiSquared as ChiSquared
+    from knn_hy.article import RandomState as RandomState
+    from knn_hy.article import chisq_test as chisq_test
+    from knn_hy.article import classify as classify
+    from knn_hy.article import distance as distance
+    from knn_hy.article import iris as iris
+    from knn_hy.article import make_table as make_table
+    from knn_hy.article import process as process
+    from knn_hy.article import read_data as read_data
+    from knn_hy.article import read_label as read_label
+    from knn_hy.article import sample as sample
+    from knn_hy.article import show_table as show_table
+    from knn_hy.article import wine as wine
+    from knn_hy.errors import InputError as InputError
+    from knn_hy.ml.commands import evaluate as evaluate
+    from knn_hy.ml.commands import explain as explain
+    from knn_hy.ml.commands import predict as predict
+    from knn_hy.ml.commands import tune as tune
+    from knn_hy.ml.files import Dataset as Dataset
+    from knn_hy.ml.files import load_dataset as load_dataset
+    from knn_hy.ml.model import KNNClassifier as KNNClassifier
+    from knn_hy.ml.plots import plot_confusion as plot_confusion
+    from knn_hy.ml.plots import plot_errors as plot_errors
+    from knn_hy.ml.plots import plot_regions as plot_regions
+    from knn_hy.ml.tuning import KNNClassifierCV as KNNClassifierCV
+
+_EXPORTS = {
+    "article": "ChiSquared RandomState chisq_test classify distance iris make_table process "
+    "read_data read_label sample show_table wine",
+    "errors": "InputError",
+    "ml.commands": "evaluate explain predict tune",
+    "ml.files": "Dataset load_dataset",
+    "ml.model": "KNNClassifier",
+    "ml.plots": "plot_confusion plot_errors plot_regions",
+    "ml.tuning": "KNNClassifierCV",
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+ML_NAMES = [name for name, module in _HOMES.items() if module.startswith("ml.")]
+
+# A star import must work without the extra.
+__all__ = ["lab", *(name for name in _HOMES if name not in ML_NAMES)]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "lab":
+        return import_module("knn_hy.lab")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'knn_hy' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"knn_hy.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
