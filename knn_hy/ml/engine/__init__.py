@@ -1,0 +1,6 @@
+"""Exact neighbour search: arrays in, arrays out."""
+
+from knn_hy.ml.engine.metric import Floats, Found, Integers, Metric, Norm, RowFunction
+from knn_hy.ml.engine.search import Search
+
+__all__ = ["Floats", "Found", "Integers", "Metric", "Norm", "RowFunction", "Search"]
