@@ -2,6 +2,15 @@
 
 from knn_hy.ml.model.classifier import KNNClassifier
 from knn_hy.ml.model.explanation import Explanation, Neighbor
-from knn_hy.ml.model.options import METRICS, SCALES, TIES, WEIGHTS
+from knn_hy.ml.model.options import LEARN, METRICS, SCALES, TIES, WEIGHTS
 
-__all__ = ["METRICS", "SCALES", "TIES", "WEIGHTS", "Explanation", "KNNClassifier", "Neighbor"]
+__all__ = [
+    "LEARN",
+    "METRICS",
+    "SCALES",
+    "TIES",
+    "WEIGHTS",
+    "Explanation",
+    "KNNClassifier",
+    "Neighbor",
+]

@@ -15,6 +15,7 @@ from knn_hy.ml.model import options
 from knn_hy.ml.model.encoding import Encoding
 from knn_hy.ml.model.explanation import Explanation, explain_ballot
 from knn_hy.ml.model.labels import as_labels, encode_labels
+from knn_hy.ml.model.learning import LearntEncoding
 from knn_hy.ml.model.neighbors import Finder, Neighbors
 from knn_hy.ml.model.table import Table, align, as_table
 from knn_hy.ml.model.voting import Ballot, Rules, ballots
@@ -34,14 +35,18 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         A categorical column differs by 0 or 1. "hamming" counts the columns that differ.
     weights : "uniform", "distance" or "inverse_square"
         A vote of 1, 1/d or 1/d². Under the last two, exact matches alone vote if there are any.
-    scale : "standard", "range" or None
+    scale : "standard", "range", "rank" or None
         Divide each numeric column by its standard deviation or range in the training rows.
+        "rank" is "standard" on each value's rank among them.
     ties : "fair", "article" or "smallest"
         "fair": every row as near as the k-th votes, and the nearer class wins a tied vote.
         The others take the first k rows. A tied vote then goes to the class that is first seen
         last ("article") or to the smallest label.
     column_weights : sequence, dict by column name, or None
         Multiplies each column's difference, after scaling.
+    learn : "relevance", "discriminant" or None
+        Learn from the labels, after all the above: a weight for each column, or a linear map
+        that draws each class together and the classes apart.
     n_jobs : int or None
         The most threads to use. None and -1 mean one for each core.
 
@@ -61,6 +66,7 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         scale: str | None = "standard",
         ties: str = "fair",
         column_weights: Any = None,
+        learn: str | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.n_neighbors = n_neighbors
@@ -69,6 +75,7 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.scale = scale
         self.ties = ties
         self.column_weights = column_weights
+        self.learn = learn
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -78,6 +85,7 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         options.check_choice("weights", self.weights, options.WEIGHTS)
         options.check_choice("scale", self.scale, options.SCALES)
         options.check_choice("ties", self.ties, options.TIES)
+        options.check_choice("learn", self.learn, options.LEARN)
         options.check_jobs(self.n_jobs)
         table = as_table(X)
         if not len(table):
@@ -87,7 +95,9 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         encoding = Encoding(table, self.metric, self.scale, self.column_weights)
         self.classes_, labels = encode_labels(y)
         self._class_sizes = np.bincount(labels)
-        self._finder = Finder(encoding, labels)
+        self._finder = Finder(
+            LearntEncoding(encoding, labels, self.learn) if self.learn else encoding, labels
+        )
         self.n_samples_fit_, self.n_features_in_ = table.shape
         vars(self).pop("feature_names_in_", None)
         if all(isinstance(name, str) for name in encoding.names):
@@ -117,7 +127,8 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """`predict_proba` for every weighting and every k, from one search.
 
         The shape is (weightings, ks, rows, classes). With `X=None`, each training row is
-        classified by the others, on the scales that were learnt from all.
+        classified by the others, on the scales that were learnt from all. What `learn` takes
+        from the labels is learnt anew without the row.
         """
         table, count = self._queries(X)
         asked = [self._k(k, table) for k in ks]

@@ -10,6 +10,7 @@ from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Metric, Norm, RowFunction
 from knn_hy.ml.model.categories import Categories
 from knn_hy.ml.model.options import read_column_weights
+from knn_hy.ml.model.ranks import Ranks
 from knn_hy.ml.model.scaling import Scaling, learn_scaling, summarise
 from knn_hy.ml.model.table import (
     Table,
@@ -45,6 +46,10 @@ class Encoding:
 
         matrix = self._read(table, 0, learning=True)
         largest, has_gaps = self._check(matrix, 0)
+        self._ranks: Ranks | None = None
+        if scale == "rank":
+            self._ranks = Ranks(matrix, np.flatnonzero(~categorical).tolist())
+            self._ranks.apply(matrix)
         self.scaling: Scaling | None = None
         if scale is not None and not categorical.all():
             summary = summarise(matrix)
@@ -66,6 +71,8 @@ class Encoding:
         """Queries, with their columns in the training order, in the same form as `rows`."""
         matrix = self._read(table, first_row, learning=False)
         largest, has_gaps = self._check(matrix, first_row)
+        if self._ranks:
+            self._ranks.apply(matrix)
         if self.scaling:
             largest = (largest + self.scaling.farthest_origin) * self.scaling.largest_factor
         return self._finish(matrix, table, largest, has_gaps)

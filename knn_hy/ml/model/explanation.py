@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from knn_hy.ml.engine import Floats, Metric, Norm
 from knn_hy.ml.model.encoding import Encoding
+from knn_hy.ml.model.learning import LearntEncoding
 from knn_hy.ml.model.voting import Ballot
 
 
@@ -45,7 +46,11 @@ class Explanation:
 
 
 def explain_ballot(
-    ballot: Ballot, weighting: str, queries: NDArray[Any], encoding: Encoding, classes: list[Any]
+    ballot: Ballot,
+    weighting: str,
+    queries: NDArray[Any],
+    encoding: Encoding | LearntEncoding,
+    classes: list[Any],
 ) -> Iterator[Explanation]:
     """An explanation for each query of a ballot that has one k."""
     tally = ballot.tally(weighting)
@@ -65,13 +70,16 @@ def explain_ballot(
         yield Explanation(classes[winner], list(map(Neighbor, *fields)), by_class, overall)
 
 
-def _terms(encoding: Encoding, query: Floats, rows: NDArray[np.intp]) -> Floats:
+def _terms(encoding: Encoding | LearntEncoding, query: Floats, rows: NDArray[np.intp]) -> Floats:
     """What each column adds to each row's distance. Under Chebyshev only the largest counts."""
     if not isinstance(encoding.metric, Metric):
         return np.empty((len(rows), 0))
     terms = encoding.metric.terms((encoding.rows[rows] - query).T).T
     if encoding.metric.norm is Norm.CHEBYSHEV:
         terms *= terms == terms.max(axis=1, keepdims=True)
+    if isinstance(encoding, LearntEncoding):
+        firsts = encoding.sources.searchsorted(np.arange(len(encoding.names)))
+        return np.add.reduceat(terms, firsts, axis=1)
     return terms
 
 

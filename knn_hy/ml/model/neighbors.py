@@ -1,6 +1,6 @@
 """Ask the engine for neighbours: in chunks, with copies counted, or leaving each row out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from knn_hy.ml.engine import Floats, Found, Integers, Metric, Search
 from knn_hy.ml.model.copies import Thinned, has_crowds, thin
 from knn_hy.ml.model.encoding import Encoding
+from knn_hy.ml.model.learning import LearntEncoding
 from knn_hy.ml.model.table import Table
 
 VALUES_AT_ONCE = 1 << 21
@@ -28,7 +29,7 @@ class Neighbors(NamedTuple):
 class Finder:
     """The searches over one training table."""
 
-    def __init__(self, encoding: Encoding, labels: Integers) -> None:
+    def __init__(self, encoding: Encoding | LearntEncoding, labels: Integers) -> None:
         self.encoding = encoding
         self.labels = labels
         self.whole = Search(encoding.rows, encoding.metric)
@@ -47,21 +48,38 @@ class Finder:
         With no table, each training row is a query and is not its own neighbour. `margin` is
         the engine's.
         """
-        wanted = k + (table is None)
+        if table is None and isinstance(self.encoding, LearntEncoding):
+            for fold, encoding in self.encoding.folds():
+                lots = [(fold, encoding.rows[fold])]
+                Finder(encoding, self.labels)._search(lots, True, k, margin, n_jobs, receive)
+        else:
+            self._search(self.chunks(table), table is None, k, margin, n_jobs, receive)
+
+    def _search(
+        self,
+        lots: Iterable[tuple[int | Integers, NDArray[Any]]],
+        leaving_out: bool,
+        k: int,
+        margin: float | None,
+        n_jobs: int | None,
+        receive: Callable[[Neighbors], None],
+    ) -> None:
+        """Each lot of queries comes with its first row's number, or with the numbers of all."""
+        wanted = k + leaving_out
         search, thinned = self._search_for(wanted)
 
-        def relay(start: int, found: Found) -> None:
+        def relay(numbers: int | Integers, found: Found) -> None:
             queries, distances, rows = found
-            queries = queries + start if start else queries
+            queries = queries + numbers if isinstance(numbers, int) else numbers[queries]
             rows = thinned.rows[rows] if thinned else rows
             counted = thinned if margin is not None else None
-            if table is None:
+            if leaving_out:
                 selves = counted.stand_ins[queries] if counted else queries
                 distances, rows = _without(selves, distances, rows, keep_ties=margin is not None)
             receive(Neighbors(queries, distances, rows, counted.copies[rows] if counted else None))
 
-        for start, queries in self.chunks(table):
-            search.run(queries, wanted, margin, n_jobs, partial(relay, start))
+        for numbers, queries in lots:
+            search.run(queries, wanted, margin, n_jobs, partial(relay, numbers))
 
     def chunks(self, table: Table | None) -> Iterator[tuple[int, NDArray[Any]]]:
         """The encoded queries, a bounded number at a time, each lot with its first row's number."""

@@ -11,7 +11,8 @@ from knn_hy.ml.engine import Floats
 
 METRICS = ("euclidean", "manhattan", "chebyshev", "hamming")
 WEIGHTS = ("uniform", "distance", "inverse_square")
-SCALES = ("standard", "range", None)
+SCALES = ("standard", "range", "rank", None)
+LEARN = ("relevance", "discriminant", None)
 TIES = ("fair", "article", "smallest")
 HEAVIEST_COLUMN = 1e100
 

@@ -43,10 +43,10 @@ class Summary(NamedTuple):
 
 def learn_scaling(summary: Summary, scale: str, *, centred: bool) -> tuple[Floats, Floats]:
     """Origins and factors. A constant column gets the factor 0, as it tells no rows apart."""
-    spread = summary.deviation if scale == "standard" else summary.highest - summary.lowest
+    spread = summary.highest - summary.lowest if scale == "range" else summary.deviation
     factors = np.divide(1.0, spread, out=np.zeros_like(spread), where=spread > 1e-300)
     if centred:
-        return summary.mean if scale == "standard" else summary.lowest, factors
+        return summary.lowest if scale == "range" else summary.mean, factors
     # Differences do not depend on the origin. The value nearest 0 is the one origin that costs
     # no digits, whether the column has a large offset or a wild outlier.
     return np.minimum(np.maximum(summary.lowest, 0.0), summary.highest), factors

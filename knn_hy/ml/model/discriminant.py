@@ -1,0 +1,91 @@
+"""A linear map that draws each class together and the classes apart."""
+
+import numpy as np
+
+from knn_hy.errors import InputError
+from knn_hy.ml.engine import Floats, Integers, Metric
+
+MOST_CATEGORIES = 50
+MOST_COORDINATES = 2000
+ROWS_AT_ONCE = 4096
+LEAST_SHRINKAGE = 0.002
+OTHER_DIRECTIONS = 0.5
+
+
+class Discriminant:
+    """Linear discriminant analysis that damps the other directions instead of dropping them.
+
+    A number is one coordinate, and a categorical column has one for each of its commonest
+    categories. The map is symmetric, so each coordinate stays as close as it can to the column
+    that it came from, `sources`, and a distance can still be shared out among the columns.
+    """
+
+    def __init__(self, rows: Floats, labels: Integers, metric: Metric) -> None:
+        self.sources, self._codes = coordinates(rows, metric)
+        if len(self.sources) > MOST_COORDINATES:
+            raise InputError(
+                f"learn='discriminant' takes at most {MOST_COORDINATES:,} numeric columns and "
+                f"categories, not {len(self.sources):,}."
+            )
+        self.metric = Metric(metric.norm, np.zeros(len(self.sources)))
+        # Two indicators differ in a mismatch, and together they make up its cost.
+        self._heights = metric.mismatch_costs[self.sources] / np.sqrt(2)
+        points = self._expand(rows)
+        varying = np.ptp(points, axis=0) > 0
+        self._map = np.zeros((len(varying), len(varying)))
+        if varying.any():
+            self._map[np.ix_(varying, varying)] = _learn_map(points[:, varying], labels)
+
+    def apply(self, rows: Floats) -> Floats:
+        mapped = np.empty((len(rows), len(self.sources)))
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            part = slice(start, start + ROWS_AT_ONCE)
+            # Not `@`: BLAS rounds a row by its place in the batch, so equal rows would part.
+            np.einsum("ij,jk->ik", self._expand(rows[part]), self._map, out=mapped[part])
+        return mapped
+
+    def _expand(self, rows: Floats) -> Floats:
+        values = rows.take(self.sources, axis=1)
+        if not self._heights.any():
+            return values
+        return np.where(self._heights > 0, (values == self._codes) * self._heights, values)
+
+
+def coordinates(rows: Floats, metric: Metric) -> tuple[Integers, Integers]:
+    """Each coordinate's column, and the category that it indicates if the column has them."""
+    codes = [
+        _commonest(column) if cost else np.zeros(1, dtype=np.intp)
+        for column, cost in zip(rows.T, metric.mismatch_costs, strict=True)
+    ]
+    return np.repeat(np.arange(len(codes)), list(map(len, codes))), np.concatenate(codes)
+
+
+def _commonest(column: Floats) -> Integers:
+    """Categories that tie at the limit are all left out, so that row order does not matter."""
+    counts = np.bincount(column.astype(np.intp))
+    too_rare = np.sort(counts)[-MOST_CATEGORIES - 1] if len(counts) > MOST_CATEGORIES else 0
+    kept = np.flatnonzero(counts > too_rare)
+    return kept if len(kept) else np.array([-2])  # a code that no row or query has
+
+
+def _learn_map(points: Floats, labels: Integers) -> Floats:
+    """The root of W⁻¹BW⁻¹ + cW⁻¹, for the scatter W within the classes and B between them."""
+    count, width = points.shape
+    points = points - points.mean(axis=0)
+    points /= np.abs(points).max()
+    sizes = np.bincount(labels)
+    sums = np.zeros((len(sizes), width))
+    np.add.at(sums, labels, points)
+    means = sums / sizes.clip(min=1)[:, None]
+    residuals = points - means[labels]
+    within, between = residuals.T @ residuals, sums.T @ means
+
+    # The fewer rows there are to a coordinate, the less their correlations are believed.
+    shrinkage = min(1.0, width / count + LEAST_SHRINKAGE)
+    sphere = np.eye(width) * max(within.trace(), 1e-6 * between.trace()) / width
+    inverse = np.linalg.inv((1 - shrinkage) * within + shrinkage * sphere)
+    separation = max((inverse * between).sum(), 1e-12)
+    form = inverse @ between @ inverse / separation + inverse * OTHER_DIRECTIONS / width
+    stretches, axes = np.linalg.eigh(form)
+    root: Floats = axes * np.sqrt(stretches.clip(min=0) / stretches.max()) @ axes.T
+    return root

@@ -1,0 +1,60 @@
+"""Weigh each column by how much it tells about the label."""
+
+import numpy as np
+
+from knn_hy.ml.engine import Floats, Integers, Metric
+
+MOST_BINS = 10
+LEAST_KEPT = 0.1
+
+
+class Relevance:
+    """A column's weight is the root of its mutual information with the label, the largest being 1.
+
+    The root keeps weak columns in play: one that says little alone may say more beside another.
+    """
+
+    def __init__(self, rows: Floats, labels: Integers, metric: Metric) -> None:
+        categorical = metric.mismatch_costs > 0
+        binned = np.where(categorical, rows, _bins(rows)).astype(np.intp)
+        roots = np.sqrt(_information(binned, labels))
+        weights = roots / roots.max() if roots.any() else np.ones_like(roots)
+        self.metric = Metric(metric.norm, metric.mismatch_costs * weights)
+        self.sources = np.arange(len(weights))
+        self._factors = np.where(categorical, self.metric.mismatch_costs > 0, weights)
+
+    def apply(self, rows: Floats) -> Floats:
+        return rows * self._factors
+
+
+def _bins(rows: Floats) -> Integers:
+    """Cut each column into bins of about equal count, as many as the rows can fill."""
+    count = int(np.clip(np.sqrt(len(rows) / 5), 2, MOST_BINS))
+    edges = np.sort(rows, axis=0)[np.arange(1, count) * len(rows) // count]
+    # A value on an edge gets a bin to itself if it is a common one, such as the 0 of a count.
+    common = np.array([(rows == edge).sum(axis=0) * count >= len(rows) for edge in edges])
+    bins = np.zeros(rows.shape, dtype=np.intp)
+    for edge, is_common in zip(edges, common, strict=True):
+        bins += rows >= edge
+        bins += (rows > edge) & is_common
+    return bins
+
+
+def _information(binned: Integers, labels: Integers) -> Floats:
+    """Each column's mutual information with the labels, less what chance alone would give."""
+    of_labels, classes = _entropy(labels[:, None])
+    of_columns, bins = _entropy(binned)
+    of_both, _ = _entropy(binned * (labels.max() + 1) + labels[:, None])
+    information = (of_labels + of_columns - of_both).round(12)
+    by_chance = (bins - 1) * (classes - 1) / (2 * len(labels))
+    corrected: Floats = np.maximum(information - by_chance, LEAST_KEPT * information)
+    return corrected
+
+
+def _entropy(codes: Integers) -> tuple[Floats, Integers]:
+    """Each column's entropy, and how many different codes it holds."""
+    height, width = codes.shape
+    cells, counts = np.unique(codes * width + np.arange(width), return_counts=True)
+    columns, shares = cells % width, counts / height
+    entropy = np.bincount(columns, -shares * np.log(shares)).astype(np.float64)
+    return entropy, np.bincount(columns)
