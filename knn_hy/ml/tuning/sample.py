@@ -1,0 +1,27 @@
+"""Choose the rows to tune on, so that the cost stays bounded whatever the data."""
+
+from math import isqrt
+
+import numpy as np
+
+from knn_hy.ml.engine import Integers
+
+MOST_ROWS = 5000
+FEWEST_ROWS = 200
+MOST_DIFFERENCES = 2_000_000_000  # rows × rows × columns, in one search
+MOST_CLASSES = 100
+
+
+def tuning_rows(labels: Integers, columns: int, generator: np.random.RandomState) -> Integers:
+    """The positions of all the rows or, if they are too many, of a sample, in their own order.
+
+    Of very many classes, whole ones are drawn: a few rows of each would leave none a neighbour
+    of its own kind.
+    """
+    rows = np.arange(len(labels))
+    sizes = np.bincount(labels)
+    if len(sizes) > MOST_CLASSES:
+        drawn = generator.choice(len(sizes), MOST_CLASSES, replace=False, p=sizes / len(labels))
+        rows = rows[np.isin(labels, drawn)]
+    most = min(MOST_ROWS, max(FEWEST_ROWS, isqrt(MOST_DIFFERENCES // columns)))
+    return rows if len(rows) <= most else np.sort(generator.choice(rows, most, replace=False))
