@@ -4,33 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-from rich.cells import cell_len
-
-from knn_hy.terminal import printable
+from knn_hy.terminal import aligned, printable
 
 
 @dataclass(frozen=True)
 class Grid:
-    """A table to show. Columns are set to the right, but for those at the positions in `left`."""
+    """A table to show. The first `left` columns align left, and the others right."""
 
     header: Sequence[object]
     rows: Sequence[Sequence[object]]
-    left: Sequence[int] = (0,)
+    left: int = 1
 
     def text(self) -> str:
-        rows = [[printable(cell) for cell in row] for row in [self.header, *self.rows]]
-        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-
-        def padded(position: int, cell: str) -> str:
-            padding = " " * (widths[position] - cell_len(cell))
-            return cell + padding if position in self.left else padding + cell
-
-        return "\n".join("  ".join(map(padded, range(len(row)), row)).rstrip() for row in rows)
+        return aligned([self.header, *self.rows], self.left)
 
     def html(self) -> str:
         def marked_up(row: Sequence[object], tag: str) -> str:
             cells = (
-                f'<{tag} style="text-align:{"left" if position in self.left else "right"}">'
+                f'<{tag} style="text-align:{"left" if position < self.left else "right"}">'
                 f"{escape(printable(cell))}</{tag}>"
                 for position, cell in enumerate(row)
             )

@@ -28,7 +28,7 @@ def read_arff(text: str, reading: Reading) -> Table:
     skip = text.count("\n", 0, data.start()) + len(rows) - len(rows.lstrip("\n"))
     as_delimited = replace(reading, skip=skip, decimal=".", separator="," if "," in rows else " ")
     names = [_unquoted(name) for name, _ in declared]
-    table = read_delimited("\n" * skip + rows.lstrip("\n"), as_delimited, names)
+    table = read_delimited(b"\n" * skip + rows.lstrip("\n").encode(), as_delimited, names)
     kinds = dict(zip(table.names, (kind for _, kind in declared), strict=False))
     table.categorical = [name for name, kind in kinds.items() if kind == "{"]
     if table.names[-1] in table.categorical:

@@ -5,22 +5,23 @@ import re
 import warnings
 from collections.abc import Collection
 from statistics import mode
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from knn_hy.errors import InputError
 from knn_hy.ml.display import counted
-from knn_hy.ml.files.separators import Record, records
+from knn_hy.ml.files.separators import Record, line_start, records
 from knn_hy.ml.files.table import check_size
 
 
 class Body:
-    """Rows of delimited text that start on `line` of their file."""
+    """The rows of delimited UTF-8 from `line` on. Large files are read in place, not copied."""
 
-    def __init__(self, text: str, line: int, separator: str) -> None:
-        self.text, self.line, self.separator = text.rstrip("\n"), line, separator
-        self.data = self.text.encode()
+    def __init__(self, data: bytes, line: int, separator: str) -> None:
+        self.data, self.line, self.separator = data, line, separator
+        self.start = line_start(data, line - 1)
 
     def parse(
         self, width: int, plain: Collection[int], decimal: str, gaps: Collection[str]
@@ -30,54 +31,65 @@ class Body:
         Beside them, each row's `line`, its `width`, and its `extent` up to the last filled cell.
         """
         shapes = self._shapes(width)
-        cells = self._read(width, list(range(width)), plain, decimal, gaps)
+        # pandas takes the number of columns from the first row.
+        is_first_short = shapes["width"].iloc[0] < width
+        header = (self.separator.join("x" * width) + "\n").encode()
+        data = header + self.data[self.start :] if is_first_short else self.data
+
+        def read(used: Collection[int], numeric: Collection[int]) -> pd.DataFrame:
+            stream = io.BytesIO(data)
+            stream.seek(0 if is_first_short else self.start)
+            gap_marks: dict[Any, Any] = dict.fromkeys(numeric, ("", *gaps))
+            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+                return pd.read_csv(
+                    stream,
+                    sep=self.separator,
+                    header=0 if is_first_short else None,
+                    names=range(width) if is_first_short else None,
+                    usecols=list(used),
+                    index_col=False,
+                    nrows=len(shapes),
+                    dtype=dict.fromkeys(set(used) - set(numeric), object),
+                    na_values=gap_marks,
+                    keep_default_na=False,
+                    decimal=decimal,
+                    skipinitialspace=True,
+                    skip_blank_lines=False,
+                )
+
+        try:
+            cells = read(range(width), plain)
+        except pd.errors.ParserError:
+            raise InputError("a quotation mark is not closed") from None
         # Words further down have spoilt these columns, which are read again as text.
         if spoilt := [at for at in plain if at < width and cells[at].dtype.kind not in "iuf"]:
-            cells[spoilt] = self._read(width, spoilt, (), decimal, gaps)
-        if len(cells) != len(shapes):
-            raise InputError("its quotation marks do not pair up")
-        return cells, shapes
-
-    def _read(
-        self, width: int, used: list[int], plain: Collection[int], mark: str, gaps: Collection[str]
-    ) -> pd.DataFrame:
-        header = self.separator.join("x" * width) + "\n"  # fixes the width, whatever follows
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            return pd.read_csv(
-                io.BytesIO(header.encode() + self.data + b"\n"),
-                sep=self.separator,
-                header=0,
-                names=range(width),
-                usecols=used,
-                index_col=False,
-                dtype=dict.fromkeys(set(used) - set(plain), object),
-                na_values=dict.fromkeys(plain, ("", *gaps)),
-                keep_default_na=False,
-                decimal=mark,
-                skipinitialspace=True,
-                skip_blank_lines=False,
-            )
+            cells[spoilt] = read(spoilt, ())
+        return cells, shapes[: len(cells)]
 
     def _shapes(self, width: int) -> pd.DataFrame:
         """pandas neither reports lines nor minds a short row, so these are found separately."""
         separator = self.separator.encode()
         others = bytes(set(range(256)) - {*separator, *b'"\n'})
-        skeleton = self.data.translate(None, others).replace(b'""', b"") + b"\n"
-        count = skeleton.count(b"\n")
+        skeleton = self.data.translate(None, others)
+        skeleton = skeleton[line_start(skeleton, self.line - 1) :].replace(b'""', b"")
+        line_ends = len(self.data[-100:]) - len(self.data[-100:].rstrip(b"\n"))
+        count = skeleton.count(b"\n") - line_ends + 1
         check_size(count, width)
-        is_regular = (
-            re.sub(rb'"[^"\n]*"', b"", skeleton) == (separator * (width - 1) + b"\n") * count
-        )
-        if is_regular and separator != b" ":  # spaces may also pad a cell
+        regular = ((separator * (width - 1) + b"\n") * count)[:-1] + b"\n" * line_ends
+        if separator != b" " and re.sub(rb'"[^"\n]*"', b"", skeleton) == regular:
             lines = np.arange(self.line, self.line + count)
             return pd.DataFrame({"line": lines, "width": width, "extent": width})
+        return self._scanned_shapes()
+
+    def _scanned_shapes(self) -> pd.DataFrame:
+        text = self.data[self.start :].decode().rstrip("\n")
 
         def scan(strict: bool) -> list[tuple[int, int, int]]:
-            rows = records(self.text, self.separator, self.line, strict)
+            rows = records(text, self.separator, self.line, strict)
             return [(line, len(cells), extent(cells)) for line, cells in rows]
 
         shapes = scan(strict=False)
-        if len(shapes) < count:  # cells hold line breaks, or a stray quotation mark ate lines
+        if len(shapes) <= text.count("\n"):  # cells hold line breaks, or a stray quote ate lines
             scan(strict=True)
         return pd.DataFrame(np.array(shapes), columns=["line", "width", "extent"])
 

@@ -14,11 +14,12 @@ from knn_hy.errors import InputError
 from knn_hy.ml.display import Block, Grid, Report, counted, listed, quoted
 from knn_hy.ml.files.categories import name_key
 from knn_hy.ml.files.columns import Column, read_categories, read_column
-from knn_hy.ml.files.formats import FilePath, naming, read_table, source_name
+from knn_hy.ml.files.formats import naming, read_table, source_name
 from knn_hy.ml.files.identifiers import why_not_a_feature
 from knn_hy.ml.files.label import as_labels, choose_label
 from knn_hy.ml.files.numbers import format_number
 from knn_hy.ml.files.table import GAPS, Reading, Table
+from knn_hy.textfiles import FilePath
 
 MAX_CLASSES = 1000
 
@@ -52,6 +53,10 @@ class Dataset(Report):
         return list(self.X.columns)
 
     @cached_property
+    def categorical(self) -> set[str]:
+        return set(self.X.select_dtypes("category").columns)
+
+    @cached_property
     def rows(self) -> list[list[Any]]:
         """Numbers with the label last, as the article's functions take them.
 
@@ -68,13 +73,13 @@ class Dataset(Report):
     def blocks(self) -> list[Block]:
         rows = [[name, _described(self.X[name]), self.X[name].isna().sum()] for name in self.X]
         rest = [f"and {counted(len(rows) - 20, 'more feature')}"] if len(rows) > 20 else []
-        return [Grid(["feature", "values", "gaps"], rows[:20], left=(0, 1)), rest]
+        return [Grid(["feature", "values", "gaps"], rows[:20], left=2), rest]
 
 
 def _described(values: pd.Series) -> str:
     if values.dtype.kind == "f":
         return f"{format_number(values.min())} to {format_number(values.max())}"
-    return listed(values.cat.categories, 4)
+    return listed(values.cat.categories.tolist(), 4)
 
 
 def load_dataset(
@@ -176,7 +181,7 @@ def _assembled(
     lines = table.lines
     if not (has_label := labels.notna().to_numpy()).all():
         notes.append(unlabelled_note(lines[~has_label]))
-        X, labels = (part[has_label].reset_index(drop=True) for part in (X, labels))
+        X, labels = X[has_label].reset_index(drop=True), labels[has_label].reset_index(drop=True)
         lines = lines[has_label]
     y = as_labels(labels).rename(label)
 

@@ -9,17 +9,22 @@ import pandas as pd
 from knn_hy.errors import InputError
 from knn_hy.ml.display import counted, listed, quoted
 from knn_hy.ml.files.body import Body, check_widths
-from knn_hy.ml.files.other_rows import data_rows, is_blank
 from knn_hy.ml.files.layout import Layout, find_layout
 from knn_hy.ml.files.numbers import is_number, marks_shown, parse_number
-from knn_hy.ml.files.separators import Record, head, records, separate
+from knn_hy.ml.files.other_rows import data_rows, is_blank
+from knn_hy.ml.files.separators import Record, find_separator, head, line_start, records, squeezed
 from knn_hy.ml.files.table import Reading, Table, check_size, distinct_names
 
+_DIGIT_SHAPES = str.maketrans("23456789", "1" * 8)
 
-def read_delimited(text: str, reading: Reading, names: list[str] | None = None) -> Table:
-    """The table in `text`. Given the `names` of its columns, every row of it is data."""
-    text, separator = separate(_after_lines(text, reading.skip), reading.separator)
-    first_rows = list(islice(records(head(text), separator, reading.skip + 1), 2000))
+
+def read_delimited(data: bytes, reading: Reading, names: list[str] | None = None) -> Table:
+    """The table in UTF-8 `data`. Given the `names` of its columns, every row of it is data."""
+    likely = reading.familiar.separator if reading.familiar else None
+    found = reading.separator or find_separator(head(data, line_start(data, reading.skip)), likely)
+    data, separator = squeezed(data, found), found[0]
+    sample = head(data, line_start(data, reading.skip))
+    first_rows = list(islice(records(sample, separator, reading.skip + 1), 2000))
     check_size(1, max((len(row.cells) for row in first_rows), default=0))
     if names:
         layout = Layout(Record(0, names), [row for row in first_rows if row.filled], [])
@@ -28,8 +33,7 @@ def read_delimited(text: str, reading: Reading, names: list[str] | None = None) 
     if not layout.data:
         raise InputError("there are no rows below the header")
 
-    line = layout.data[0].line
-    body = Body(_after_lines(text, line - 1 - reading.skip), line, separator)
+    body = Body(data, layout.data[0].line, separator)
     header = _header(layout)
     decimal = _decimal_mark(layout.data, separator, reading)
     # A query's cells are kept as written, to be written out again beside its prediction.
@@ -49,11 +53,6 @@ def read_delimited(text: str, reading: Reading, names: list[str] | None = None) 
         table.notes.append(f"Skipped line {listed(skipped, 3)}: not part of the table.")
     _drop_blank_margins(table, header)
     return table
-
-
-def _after_lines(text: str, count: int) -> str:
-    parts = text.split("\n", count)
-    return parts[count] if count < len(parts) else ""
 
 
 def _header(layout: Layout) -> list[str]:
@@ -77,7 +76,9 @@ def _header(layout: Layout) -> list[str]:
 def _decimal_mark(rows: list[Record], separator: str, reading: Reading) -> str | None:
     if reading.decimal:
         return reading.decimal
-    shown = marks_shown(map(parse_number, {cell for row in rows for cell in row.cells}))
+    # Numbers of one shape tell the same, and there are far fewer shapes than numbers.
+    shapes = {cell.translate(_DIGIT_SHAPES) for row in rows for cell in row.cells}
+    shown = marks_shown(map(parse_number, shapes))
     if shown:
         return shown.pop() if len(shown) == 1 else None
     if reading.familiar and reading.familiar.decimal and separator != ",":

@@ -1,6 +1,5 @@
 """A file of any format that we read, to a `Table`."""
 
-import os
 import re
 import sys
 from collections.abc import Iterator
@@ -16,14 +15,14 @@ from knn_hy.ml.files.delimited import read_delimited
 from knn_hy.ml.files.table import MAX_BYTES, Reading, Table, check_size, distinct_names
 from knn_hy.ml.files.workbook import read_workbook
 from knn_hy.terminal import printable
+from knn_hy.textfiles import FilePath
 
-FilePath = str | os.PathLike[str]
 STANDARD_INPUT = "-"
 
-_WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _NOT_READ = {".json", ".jsonl", ".parquet", ".gz", ".bz2", ".xz", ".zip", ".pdf", ".html", ".xml"}
-_ARFF = re.compile(r"^[ \t]*@relation\s", re.I | re.M)
-_PROLOG = re.compile(r"^[ \t]*example\(", re.M)
+_ARFF = re.compile(rb"^[ \t]*@relation\s", re.I | re.M)
+_PROLOG = re.compile(rb"^[ \t]*example\(", re.M)
 
 
 def source_name(path: FilePath) -> str:
@@ -45,15 +44,14 @@ def read_table(path: FilePath, reading: Reading) -> Table:
     if suffix in _NOT_READ:
         raise InputError(f"{suffix} files are not read: use delimited text, a workbook or ARFF")
     data = _bytes(path)
-    if suffix in _WORKBOOKS or data.startswith(b"PK\x03\x04"):
+    if suffix in WORKBOOKS or data.startswith(b"PK\x03\x04"):
         return read_workbook(data, reading)
-    text = _text(data, reading.encoding)
-    del data
-    if suffix == ".arff" or _ARFF.search(text[: 2**16]):
-        return read_arff(text, reading)
-    if suffix == ".pl" or _PROLOG.search(text[: 2**16]):
-        return _read_facts(text, source_name(path))
-    return read_delimited(text, reading)
+    data = _as_utf8(data, reading.encoding)
+    if suffix == ".arff" or _ARFF.search(data[: 2**16]):
+        return read_arff(data.decode(), reading)
+    if suffix == ".pl" or _PROLOG.search(data[: 2**16]):
+        return _read_facts(data.decode(), source_name(path))
+    return read_delimited(data, reading)
 
 
 def _bytes(path: FilePath) -> bytes:
@@ -70,9 +68,11 @@ def _bytes(path: FilePath) -> bytes:
     return data
 
 
-def _text(data: bytes, encoding: str) -> str:
+def _as_utf8(data: bytes, encoding: str) -> bytes:
+    """With one kind of line end. Plain ASCII, as most large files are, needs no conversion."""
     try:
-        text = data.decode(encoding).removeprefix("\ufeff")
+        if encoding != "utf-8" or not data.isascii():
+            data = data.decode(encoding).removeprefix("\ufeff").encode()
     except LookupError:
         raise InputError(f"--encoding {encoding} is not known") from None
     except UnicodeError:
@@ -80,7 +80,7 @@ def _text(data: bytes, encoding: str) -> str:
             f"it is not {encoding} text: give its encoding, as in --encoding cp1252 "
             "or --encoding utf-16"
         ) from None
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def _read_facts(text: str, source: str) -> Table:

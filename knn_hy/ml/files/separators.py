@@ -43,37 +43,40 @@ def records(text: str, separator: str, line: int = 1, strict: bool = False) -> I
         ) from None
 
 
-def head(text: str) -> str:
-    """Enough whole lines to judge a file by: 64 kB, or 40 lines if that is more."""
-    end = 0
-    for _ in range(40):
-        end = text.find("\n", end) + 1 or len(text)
-    return text[: text.find("\n", max(end - 1, 2**16)) + 1 or len(text)]
+def line_start(data: bytes, count: int, start: int = 0) -> int:
+    """The offset `count` lines after `start`, or the end."""
+    while count and start < len(data):
+        start, count = data.find(b"\n", start) + 1 or len(data), count - 1
+    return start
 
 
-def separate(text: str, separator: str | None) -> tuple[str, str]:
-    """The text and its separator, with each run of blanks that separates cells cut to one."""
-    if separator is None:
-        sample = head(text)
-        scores = {candidate: _score(sample, candidate) for candidate in _CANDIDATES}
-        best = max(scores, key=scores.__getitem__)
-        separator = best if scores[best] > 0 else ","
-    return _single(text, separator), separator[0]
+def head(data: bytes, start: int) -> str:
+    """Enough whole lines to judge a file by: 32 kB, or 40 lines if that is more."""
+    end = max(line_start(data, 40, start), line_start(data, 1, start + 2**15))
+    return data[start:end].decode()
 
 
-def _single(text: str, separator: str) -> str:
+def find_separator(sample: str, likely: str | None) -> str:
+    candidates = (likely, *_CANDIDATES) if likely else _CANDIDATES
+    scores = {candidate: _score(sample, candidate) for candidate in candidates}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] > 0 else ","
+
+
+def squeezed(data: bytes, separator: str) -> bytes:
+    """Where runs of blanks separate cells, the data with one kind of blank and no loose ends."""
     if separator == _TAB_RUNS:
-        return re.sub("\t\t+", "\t", text)
+        return re.sub(b"\t\t+", b"\t", data)
     if separator == " ":  # the parsers skip the spaces before a cell themselves
-        text = text.replace("\t", " ")
-        return "\n".join(line.strip(" ") for line in text.split("\n"))
-    return text
+        return b"\n".join(line.strip(b" ") for line in data.replace(b"\t", b" ").split(b"\n"))
+    return data
 
 
 def _score(sample: str, separator: str) -> float:
     """The share of rows that split alike, less the share of cells that look unsplit."""
+    text = squeezed(sample.encode(), separator).decode()
     try:
-        rows = [row.cells for row in records(_single(sample, separator), separator[0]) if row.cells]
+        rows = [row.cells for row in records(text, separator[0]) if row.cells]
     except InputError:
         return 0
     widths = Counter(len(row) for row in rows if len(row) > 1)

@@ -27,6 +27,7 @@ class Familiar:
     names: frozenset[str]
     categories: frozenset[str]
     decimal: str | None
+    separator: str | None  # if one had to be given
 
 
 @dataclass(frozen=True)

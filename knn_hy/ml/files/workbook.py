@@ -26,7 +26,7 @@ def read_workbook(data: bytes, reading: Reading) -> Table:
         raise InputError(f"this is not a workbook that can be read ({error})") from None
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
-    table = read_delimited(text.getvalue(), replace(reading, separator=","))
+    table = read_delimited(text.getvalue().encode(), replace(reading, separator=","))
     if len(book.sheet_names) > 1 and reading.sheet is None:
         table.notes.insert(0, f"Read sheet {quoted(name)} of {listed(book.sheet_names)}.")
     return table
