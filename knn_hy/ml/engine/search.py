@@ -1,20 +1,39 @@
-"""The engine's front door."""
+"""Choose between the numpy scan and the compiled search. Both give the same neighbours."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from knn_hy.ml.engine.metric import Metric, Receiver, RowFunction
 from knn_hy.ml.engine.scan import scan
+from knn_hy.ml.engine.threads import count_workers
+
+if TYPE_CHECKING:
+    from knn_hy.ml.engine.kernels.layout import Index
+
+# Costs are counted in values that the scan compares, each of which takes about a nanosecond.
+LOADING_COST = 400_000_000  # of importing numba and reading its cache
+TINY_COST = 200_000  # no more than the compiled search spends on getting started
+SCANS_PER_INDEX = 6  # an index takes about as long to build as this many queries take to scan
+LARGE_TABLE = 8192  # rows; a run of calls on such a table is likely to go on
+CALLS_BEFORE_LOADING = 16
 
 
 class Search:
-    """Finds the nearest of `rows`."""
+    """Finds the nearest of `rows`: finite float64 in C order, or anything for a function.
+
+    The scan serves until it has cost as much as the compiled search would cost to start. So a
+    small job never loads numba, and a long run of small jobs loses at most that much.
+    """
+
+    scanned_by_all: ClassVar[int] = 0
 
     def __init__(self, rows: NDArray[Any], metric: Metric | RowFunction) -> None:
         self.rows = rows
         self.metric = metric
+        self._scanned_queries = 0
+        self._index: Index | None = None
 
     def run(
         self,
@@ -24,6 +43,36 @@ class Search:
         n_jobs: int | None,
         receive: Receiver,
     ) -> None:
-        """Hand every query's neighbours to `receive`, in pieces of bounded size."""
-        rows = np.asfortranarray(self.rows) if isinstance(self.metric, Metric) else self.rows
-        scan(rows, self.metric, queries, k, margin, receive)
+        """Hand each query's neighbours to `receive`: in bounded pieces, in any order and thread.
+
+        With no `margin` they are the first k rows. Otherwise they are all the rows within the
+        k-th distance × (1 + margin).
+        """
+        if not isinstance(self.metric, Metric):
+            scan(self.rows, self.metric, queries, k, margin, receive)
+        elif self._index is None and self._should_scan(len(queries)):
+            rows = np.asfortranarray(self.rows) if len(queries) > SCANS_PER_INDEX else self.rows
+            scan(rows, self.metric, queries, k, margin, receive)
+        else:
+            from knn_hy.ml.engine.indexing import build_index
+            from knn_hy.ml.engine.querying import query_index
+
+            workers = count_workers(n_jobs)
+            if self._index is None:
+                self._index = build_index(self.rows, self.metric, workers)
+            query_index(self._index, queries, k, margin, workers, receive)
+
+    def _should_scan(self, queries: int) -> bool:
+        count, width = self.rows.shape
+        cost = queries * count * (width + 4)
+        if cost <= TINY_COST and count < LARGE_TABLE // 8:
+            return True
+        if count >= LARGE_TABLE:
+            cost = max(cost, LOADING_COST // CALLS_BEFORE_LOADING)
+        Search.scanned_by_all += cost
+        self._scanned_queries += queries
+        return Search.scanned_by_all < LOADING_COST or self._scanned_queries <= SCANS_PER_INDEX
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The index suits one CPU and is quick to build, so a pickle leaves it out."""
+        return Search, (self.rows, self.metric)

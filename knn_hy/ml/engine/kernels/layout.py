@@ -1,0 +1,91 @@
+"""The arrays that the kernels share."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knn_hy.ml.engine.metric import Floats, Integers, Norm
+
+Words = NDArray[np.int32]
+Singles = NDArray[np.float32]
+
+LEAF = 256  # rows in a leaf
+FANOUT = 8  # children of a node
+LANES = 8  # numeric columns that are worked on at once; rows of them are padded with zeros
+GROUP = 4  # queries that are compared with a leaf at once
+EUCLIDEAN, MANHATTAN, CHEBYSHEV = map(int, Norm)
+
+
+class Columns(NamedTuple):
+    """The metric, and how it is packed into words."""
+
+    norm: int
+    mismatch_costs: Floats
+    numeric: Integers
+    categorical: Integers
+    numeric_words: int
+    levels: float  # a rounded number lies between -levels and +levels
+    word_costs: Words  # for each categorical word, its columns' terms as bytes, in `cost_unit`s
+    cost_unit: float
+    cost_total: float
+    cost_shortfall: float  # the most by which the bytes can understate a row's mismatches
+
+
+class Tree(NamedTuple):
+    """Rows in k-d order, cut into leaves, under levels of bounding boxes."""
+
+    order: Integers  # the row at each position
+    split_columns: Integers  # for each leaf, the split that parts it from the leaf before
+    split_values: Floats
+    boxes: Floats  # (parent, column, lowest or highest, child), from the leaves' parents upwards
+    level_starts: Integers  # the first parent in `boxes`, by the children's level
+
+
+class Sketches(NamedTuple):
+    """A rounded copy of each leaf, relative to the leaf's own centre and radius."""
+
+    centres: Floats  # (leaf, padded numeric column)
+    radii: Floats
+    squares: Singles  # (leaf, row): squared distance from the centre in radii; padding is inf
+    words: Words  # (leaf, strip, word, row of the strip): numeric words, then categorical
+
+
+class Index(NamedTuple):
+    rows: Floats
+    columns: Columns
+    tree: Tree
+    sketches: Sketches
+
+
+class Pools(NamedTuple):
+    """For each query of a batch, the rows that may yet be among its neighbours.
+
+    Bounds and radii are totals: for the Euclidean norm, squared distances.
+    """
+
+    k: int
+    margin: float  # negative where only the first k rows are wanted
+    room: int  # the most candidates that a query may hold between two leaves
+    lower: Floats  # (query, candidate)
+    upper: Floats
+    rows: Integers
+    radii: Floats  # no neighbour lies beyond
+    counts: Integers
+    prune_at: Integers
+    settle_at: Integers
+
+
+class Scratch(NamedTuple):
+    """One thread's working space for a batch of queries."""
+
+    numbers: Floats  # (query, padded numeric column)
+    codes: NDArray[np.uint8]  # (query, categorical column)
+    rounded: NDArray[np.int16]  # (member of the group, padded numeric column)
+    words: Words  # (member, word)
+    readings: Floats  # (member, coefficient): how to read its sums
+    sums: Words  # (numeric or categorical, member, row of the leaf)
+    scores: Singles  # (row of the leaf)
+    box_totals: Floats  # (level, query, child)
+    active: Integers  # (level, place): the queries that reach the current node
+    active_counts: Integers

@@ -1,0 +1,187 @@
+"""Compare queries with a leaf's sketch, and pass on the rows that it cannot rule out.
+
+A row's total (its distance, or for the Euclidean norm the square) is estimated as
+`base + scale × score`. The true total is at most `below` under that and `above` over it.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from knn_hy.ml.engine.kernels import words
+from knn_hy.ml.engine.kernels.compiling import inlined, kernel
+from knn_hy.ml.engine.kernels.layout import (
+    CHEBYSHEV,
+    EUCLIDEAN,
+    GROUP,
+    LEAF,
+    MANHATTAN,
+    Columns,
+    Index,
+    Pools,
+    Scratch,
+    Words,
+)
+from knn_hy.ml.engine.kernels.pools import bound_kth, prune, tighten
+from knn_hy.ml.engine.kernels.sketching import pack, round_offset, squared_offset
+from knn_hy.ml.engine.kernels.vectors import as_floats, at_most, load, lowest_bit, repeated, store
+from knn_hy.ml.engine.kernels.words import STRIP
+from knn_hy.ml.engine.metric import Floats, Integers
+
+# Scores lie between -1 and 1, and take under ten float32 roundings of 2**-24 each. This allows
+# for those, and for the far smaller roundings of the exact float64 total.
+ROUNDING = 2.0**-20
+BITS = 64
+
+
+@kernel
+def screen_leaf(
+    index: Index, queries: Floats, members: Integers, leaf: int, pools: Pools, scratch: Scratch
+) -> None:
+    """Add the leaf's candidates to the pool of each query in `members`."""
+    columns, leaf_words = index.columns, index.sketches.words[leaf]
+    centre, radius = index.sketches.centres[leaf], index.sketches.radii[leaf]
+    for start in range(0, len(members), GROUP):
+        group = members[start : start + GROUP]
+        for place in range(len(group)):
+            _place_query(columns, centre, radius, group[place], place, scratch)
+        _compare(columns, leaf_words, scratch.words, scratch.sums)
+        for place in range(len(group)):
+            query = group[place]
+            _collect(index, leaf, query, place, pools, scratch)
+            if pools.counts[query] >= pools.prune_at[query]:
+                prune(index.rows, columns.norm, columns.mismatch_costs, queries, query, pools)
+
+
+@inlined
+def _place_query(
+    columns: Columns, centre: Floats, radius: float, query: int, place: int, scratch: Scratch
+) -> None:
+    """Round a query as seen from the leaf's centre, and note how to read its sums."""
+    numbers, levels, width = scratch.numbers[query], columns.levels, len(columns.numeric)
+    step = radius / levels
+    if columns.norm == EUCLIDEAN:
+        # |r - q|² = |r|² + |q|² - 2 r·q, and only the product is rounded. Each side moves by at
+        # most √width / 2 of its own steps, which is weighed by the length of the other side.
+        base = squared_offset(numbers, centre)
+        length = max(math.sqrt(base), radius)
+        round_offset(numbers, centre, length, levels, scratch.rounded)
+        per_sum = -2 * step * (length / levels)
+        below = above = step * length * (2 * math.sqrt(width) + width / levels)
+        scale = (radius + length) ** 2
+    else:
+        # Every row lies in the cube that the query is clipped to, so in each column the clipped
+        # part adds to all the differences alike. Each side moves by half a step a column.
+        base = round_offset(numbers, centre, radius, levels, scratch.rounded)
+        per_sum = step
+        below = above = step * width
+        scale = base + 2 * radius * (width + 1)
+        if columns.norm == CHEBYSHEV:
+            base, below, above = 0.0, step, step + base
+    pack(columns, scratch.rounded, scratch.codes[query], scratch.words[place])
+    scale += columns.cost_total
+    reading = scratch.readings[place]
+    reading[0], reading[1], reading[2] = base, scale, per_sum
+    reading[3] = below + ROUNDING * scale
+    reading[4] = above + ROUNDING * scale + columns.cost_shortfall
+
+
+def _comparison(fold: Callable[..., Any], finish: Callable[..., Any]) -> Callable[..., None]:
+    """A kernel that folds some words of a leaf's rows against a group of queries.
+
+    Each word of the rows is loaded once for all four queries, whose totals stay in registers.
+    """
+
+    def compare(
+        leaf: Words, first: int, last: int, group: Words, costs: Words, sums: Words
+    ) -> None:
+        for strip in range(LEAF // STRIP):
+            one = two = three = four = repeated(np.int32(0), STRIP)
+            strip_words = leaf[strip]
+            for signed_word in range(first, last):
+                word = np.uintp(signed_word)
+                rows, cost = (
+                    load(strip_words, signed_word * STRIP, STRIP),
+                    repeated(costs[word], STRIP),
+                )
+                one = fold(one, rows, repeated(group[0, word], STRIP), cost)
+                two = fold(two, rows, repeated(group[1, word], STRIP), cost)
+                three = fold(three, rows, repeated(group[2, word], STRIP), cost)
+                four = fold(four, rows, repeated(group[3, word], STRIP), cost)
+            store(sums[0], strip * STRIP, finish(one))
+            store(sums[1], strip * STRIP, finish(two))
+            store(sums[2], strip * STRIP, finish(three))
+            store(sums[3], strip * STRIP, finish(four))
+
+    compare.__qualname__ += f"_{fold.__name__}"
+    return kernel(compare)
+
+
+_products = _comparison(words.add_products, words.unchanged)
+_gaps = _comparison(words.add_gaps, words.unchanged)
+_widest_gaps = _comparison(words.keep_widest_gaps, words.larger_half)
+_mismatches = _comparison(words.add_mismatches, words.byte_sums)
+
+
+@inlined
+def _compare(columns: Columns, leaf: Words, group: Words, sums: Words) -> None:
+    first, middle, last = np.intp(0), columns.numeric_words, len(columns.word_costs)
+    if middle < last:
+        _mismatches(leaf, middle, last, group, columns.word_costs, sums[1])
+    if middle == 0:
+        return
+    if columns.norm == EUCLIDEAN:
+        _products(leaf, first, middle, group, columns.word_costs, sums[0])
+    elif columns.norm == MANHATTAN:
+        _gaps(leaf, first, middle, group, columns.word_costs, sums[0])
+    else:
+        _widest_gaps(leaf, first, middle, group, columns.word_costs, sums[0])
+
+
+@inlined
+def _collect(
+    index: Index, leaf: int, query: int, place: int, pools: Pools, scratch: Scratch
+) -> None:
+    reading, scores = scratch.readings[place], scratch.scores
+    base, scale, per_sum, below, above = reading[0], reading[1], reading[2], reading[3], reading[4]
+    per_total = 1 / scale
+    _score(index, leaf, place, per_sum * per_total, per_total, scratch)
+    order = index.tree.order[leaf * LEAF : (leaf + 1) * LEAF]
+    if pools.radii[query] == np.inf and len(order) >= pools.k:
+        kth = bound_kth(scores, pools.k, -base * per_total, 1.01)
+        tighten(pools, query, base + scale * kth + above)
+    limit = min((pools.radii[query] + below - base) * per_total, 2.0)
+    limits = repeated(np.float32(limit), BITS)
+    count = np.uintp(pools.counts[query])
+    for start in range(0, LEAF, BITS):
+        hits = at_most(load(scores, start, BITS), limits)
+        while hits:
+            row = np.uintp(start + lowest_bit(hits))
+            hits &= hits - 1
+            estimate = base + scale * scores[row]
+            pools.lower[query, count] = estimate - below
+            pools.upper[query, count] = estimate + above
+            pools.rows[query, count] = order[row]
+            count += np.uintp(1)
+    pools.counts[query] = count
+
+
+@inlined
+def _score(
+    index: Index, leaf: int, place: int, per_sum: float, per_total: float, scratch: Scratch
+) -> None:
+    columns, radius = index.columns, index.sketches.radii[leaf]
+    # Never 0, so that the infinite squares of a short leaf's padding give infinite scores.
+    by_square = repeated(np.float32(min(max(radius * radius * per_total, 1e-12), 1.0)), STRIP)
+    by_sum = repeated(np.float32(per_sum), STRIP)
+    by_mismatch = repeated(np.float32(columns.cost_unit * per_total), STRIP)
+    squares = index.sketches.squares[leaf]
+    sums, mismatches = scratch.sums[0, place], scratch.sums[1, place]
+    for start in range(0, LEAF, STRIP):
+        score = load(squares, start, STRIP) * by_square
+        score = score + as_floats(load(sums, start, STRIP)) * by_sum
+        if columns.cost_unit > 0:
+            score = score + as_floats(load(mismatches, start, STRIP)) * by_mismatch
+        store(scratch.scores, start, score)
