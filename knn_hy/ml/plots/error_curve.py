@@ -5,6 +5,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
+from pandas.api.types import is_number
 
 from knn_hy.errors import InputError
 from knn_hy.ml.plots.canvas import COLOURS, File, canvas
@@ -13,7 +14,7 @@ from knn_hy.ml.plots.canvas import COLOURS, File, canvas
 def plot_errors(errors: Any, ax: Axes | None = None, *, file: File = None) -> Axes:
     """Draw `{k: error}` and mark its lowest point, or a fitted `KNNClassifierCV` and its choice."""
     curve = getattr(errors, "errors_", errors)
-    if not isinstance(curve, Mapping):
+    if not isinstance(curve, Mapping) or not all(map(is_number, [*curve, *curve.values()])):
         raise InputError("Give the errors as {k: error}, or as a fitted KNNClassifierCV.")
     if not curve:
         raise InputError("There are no errors to draw.")

@@ -20,6 +20,7 @@ from knn_hy.ml.model.options import read_column_weights
 from knn_hy.ml.model.table import align, as_table, column_names
 from knn_hy.ml.plots.canvas import COLOURS, File, canvas, plain
 from knn_hy.ml.plots.dimension import Dimension
+from knn_hy.ml.tuning import KNNClassifierCV
 
 MARKERS = "os^DvPXp"  # eight, against seven colours: 56 classes all look different
 MOST_CLASSES = len(MARKERS) * len(COLOURS)
@@ -105,8 +106,6 @@ def _positions(table: pd.DataFrame, columns: Sequence[Any]) -> list[int]:
 
 def _settings(model: Any, table: pd.DataFrame, y: Any) -> KNNClassifier:
     """An unfitted classifier with the settings of `model`, which itself is left alone."""
-    from knn_hy.ml.tuning import KNNClassifierCV
-
     if model is None:
         return KNNClassifier(max(1, min(5, len(table))))
     if isinstance(model, KNNClassifierCV):
@@ -171,8 +170,9 @@ def _draw_rows(
 
 def _draw_query(ax: Axes, query: Floats, voters: Floats, answer: Any) -> list[tuple[Any, str]]:
     spokes = [(query, voter) for voter in voters[:MOST_LINES]]
-    ax.add_collection(LineCollection(spokes, colors="k", linewidths=0.6))
-    rings = ax.scatter(voters[:, 0], voters[:, 1], s=110, fc="none", ec="k", lw=1.1, zorder=3)
+    ax.add_collection(LineCollection(spokes, colors="k", linewidths=0.4))
+    size, weight = (110, 1.1) if len(voters) <= 20 else (60, 0.5)
+    rings = ax.scatter(voters[:, 0], voters[:, 1], s=size, fc="none", ec="k", lw=weight, zorder=3)
     star = ax.scatter(query[0], query[1], s=260, marker="*", fc="k", ec="w", lw=0.8, zorder=4)
     return [(star, f"query: {plain(answer)}"), (rings, "its neighbours")]
 

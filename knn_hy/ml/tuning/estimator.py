@@ -64,7 +64,7 @@ class KNNClassifierCV(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         untried = Trial({"n_neighbors": 1, "weights": "uniform", **DISTANCES[0]}, np.nan, {})
         trials = run_trials(sample, labels[rows], len(table), self.n_jobs) if len(rows) > 1 else []
         try:
-            best = min(trials, key=attrgetter("brier"), default=untried)
+            best = min(trials, key=attrgetter("loss"), default=untried)
         except InputError:
             KNNClassifier(1).fit(table, y)  # names a bad cell by its row in X, not in the sample
             raise

@@ -14,7 +14,7 @@ from knn_hy.ml.model.table import Table
 # Few and unlike each other: every further one is another chance to win by luck.
 DISTANCES: tuple[dict[str, Any], ...] = (
     {"metric": "manhattan", "scale": "standard", "learn": None},
-    {"metric": "euclidean", "scale": "standard", "learn": None},
+    {"metric": "euclidean", "scale": "range", "learn": None},
     {"metric": "manhattan", "scale": "standard", "learn": "relevance"},
     {"metric": "manhattan", "scale": "rank", "learn": "relevance"},
     {"metric": "euclidean", "scale": "standard", "learn": "discriminant"},
@@ -22,15 +22,18 @@ DISTANCES: tuple[dict[str, Any], ...] = (
 WEIGHTINGS = ("uniform", "inverse_square")
 KS = (1, 2, 3, 4, 5, 7, 9, 11, 13, 15, 19, 23, 29, 39, 49)
 
+# What a factor of e in k must gain, as a share of the score. A few neighbours explain better.
+PRICE_OF_K = 0.01
+
 WIDEST_MAP = 300
 MOST_ADDED_VALUES = 30_000_000
 
 
 class Trial(NamedTuple):
-    """A distance and a weighting at their best k, with that k's Brier score and every k's error."""
+    """A distance and a weighting at their best k, with that k's loss and every k's error."""
 
     params: dict[str, Any]
-    brier: float
+    loss: float
     errors: dict[int, float]
 
 
@@ -51,10 +54,11 @@ def run_trials(
         for weights, shares in zip(WEIGHTINGS, by_weighting, strict=True):
             errors = (shares.argmax(axis=2) != truth).mean(axis=1)
             shares[:, np.arange(len(truth)), truth] -= 1
-            # Rounded, so that the smaller k and the plainer setting win what is really a tie.
-            briers = (np.einsum("krc,krc->k", shares, shares) / len(truth)).round(9)
-            params = {"n_neighbors": ks[briers.argmin()], "weights": weights, **distance}
-            yield Trial(params, float(briers.min()), dict(zip(ks, errors.tolist(), strict=True)))
+            briers = np.einsum("krc,krc->k", shares, shares) / len(truth)
+            # Rounded, so that the plainer setting wins what is really a tie.
+            losses = (briers * (1 + PRICE_OF_K * np.log(ks))).round(9)
+            params = {"n_neighbors": ks[losses.argmin()], "weights": weights, **distance}
+            yield Trial(params, float(losses.min()), dict(zip(ks, errors.tolist(), strict=True)))
 
 
 def _map_is_affordable(sample: Table, all_rows: int) -> bool:
