@@ -36,6 +36,9 @@ def distance(x: Row, y: Row) -> float:
     return guard.distance(port.distance, x, y)
 
 
+distance.takes_labelled_rows = True  # type: ignore[attr-defined]  # for KNNClassifier's `metric`
+
+
 def read_label(x: Row) -> Any:
     """The label of row `x`: its last entry."""
     return plain(guard.read_label(port.read_label, x))
@@ -61,7 +64,9 @@ def make_table(sent: Iterable[tuple[Any, Any]]) -> Table:
     return [(entry.car, entry.cdr) for entry in guard.make_table(port.make_table, pairs)]
 
 
-def sample(data: Iterable[Row], size: int, state: RandomState | int | None = None) -> list[list[Any]]:
+def sample(
+    data: Iterable[Row], size: int, state: RandomState | int | None = None
+) -> list[list[Any]]:
     """`size` rows drawn from `data` with replacement, as the article draws them.
 
     By default the draw is that of a fresh SBCL, so `sample(wine(), 45)` gives the article's

@@ -19,14 +19,17 @@ def bundled(name: str) -> Path:
     return next(path for folder in folders if (path := folder / name).exists())
 
 
-def read_text(file: FilePath) -> str:
-    """The text of `file`. A bundled file stands in when there is no local one of its name."""
+def locate(file: FilePath) -> Path:
+    """The path of `file`. A bundled file stands in when there is no local one of its name."""
     if not isinstance(file, str | PathLike):
         raise InputError(f"expected the name of a file, not {file!r}")
     path = Path(file).expanduser()
-    if path.as_posix() in _BUNDLED and not path.exists():
-        path = bundled(path.name)
-    with path.open("rb") as stream:
+    return bundled(path.name) if path.as_posix() in _BUNDLED and not path.exists() else path
+
+
+def read_text(file: FilePath) -> str:
+    """The text of `file`."""
+    with locate(file).open("rb") as stream:
         return decode(stream, str(file))
 
 

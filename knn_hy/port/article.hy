@@ -2,7 +2,7 @@
 by Atabey Kaygun (2013). A row is a vector of numbers whose last entry is its label."
 
 (import knn-hy.port.lisp [+ 1- aref assoc caar car cdr cons equal length make-array
-                          map nil null open-input ppcre:split read-from-string read-line
+                          map nil null ppcre:split read-from-string read-line
                           reduce sort sqrt t vector-push-extend])
 (require knn-hy.port.lisp [do* dolist dotimes expt incf push with-open-file])
 

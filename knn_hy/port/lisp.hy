@@ -6,15 +6,13 @@ A word that takes a sequence takes either, or any Python iterable."
 (import builtins
         contextvars [ContextVar]
         functools
-        io [StringIO]
         math [sqrt]
         operator
         re
         hy.models [Expression Symbol]
         hy.pyops [+]
         knn-hy.errors [InputError]
-        knn-hy.port.cells [Cons NIL Vector equal is-nil linked number-or-word]
-        knn-hy.textfiles [read-text])
+        knn-hy.port.cells [Cons NIL Vector equal is-nil linked number-or-word])
 
 (setv t True
       nil NIL
@@ -25,11 +23,7 @@ A word that takes a sequence takes either, or any Python iterable."
 
 (defn cons [a b]
   "A pair whose `car` is `a` and whose `cdr` is `b`. If `b` is a list, so is the pair."
-  (Cons a (if (isinstance b #(list Expression)) (as-tail b) b)))
-
-(defn as-tail [value]
-  "A Hy list or quoted form as a Lisp list. A vector stays a vector, after a dot."
-  (if (is (type value) Vector) value (linked value)))
+  (Cons a (if (is (type b) list) (linked b) b)))
 
 (defn car [pair]
   "The first half of `pair`: the first item of a list."
@@ -48,34 +42,23 @@ A word that takes a sequence takes either, or any Python iterable."
   (or (is-nil value) (and (is (type value) list) (not value))))
 
 (defn as-list [value]
-  "`value`, a Lisp list, Hy list or quoted form, as a Lisp list."
-  (cond (is-nil value) nil
-        (isinstance value Cons) value
-        (isinstance value Expression) (datum value)
+  "`value`, a Lisp list or a Hy list, as a Lisp list."
+  (cond (isinstance value Cons) value
+        (is-nil value) nil
         (and (isinstance value list) (not (isinstance value Vector))) (linked value)
         True (raise (InputError f"{(hy.I.reprlib.repr value)} is not a list"))))
 
-(defn datum [form]
-  "The Lisp value that the quoted `form` spells, dotted pairs included."
-  (cond (isinstance form Expression)
-          (if (and (> (len form) 2) (= (get form -2) '.))
-              (linked (builtins.map datum (cut form -2)) (datum (get form -1)))
-              (linked (builtins.map datum form)))
-        (isinstance form hy.models.Tuple) (Vector (builtins.map datum form))
-        (isinstance form hy.models.Integer) (int form)
-        (isinstance form hy.models.Float) (float form)
-        (isinstance form hy.models.String) (str form)
-        (= form 'nil) nil
-        (= form 't) t
-        True form))
+(defn eql [a b]
+  "Whether `a` and `b` are one object, or the same number or word."
+  (or (is a b) (and (not (isinstance a #(Cons list tuple))) (equal a b))))
 
-(defn assoc [item pairs * [test equal]]
+(defn assoc [item pairs * [test eql]]
   "The first of `pairs` whose `car` is `item`, or `nil`."
-  (setv same (as-function test))
-  (for [pair (as-list pairs)]
-    (when (same item (car pair))
-      (return pair)))
-  nil)
+  (setv same (as-function test)
+        rest (as-list pairs))
+  (while (and rest (not (same item (caar rest))))
+    (setv rest (as-list rest.cdr)))
+  rest.car)
 
 ;;; Vectors and sequences
 
@@ -132,13 +115,15 @@ A word that takes a sequence takes either, or any Python iterable."
   "`items` as a sequence of the same kind as `sequence`."
   (cond (isinstance sequence str) (.join "" items)
         (is (type sequence) list) (list items)
-        (or (isinstance sequence #(Cons Expression)) (is-nil sequence)) (linked items)
+        (or (isinstance sequence Cons) (is-nil sequence)) (linked items)
         True (Vector items)))
 
 (defn as-function [designator]
   "`designator` if it is a function, or else the function that this symbol names."
   (if (isinstance designator Symbol)
-      (eval (if (= designator 'list) "list_of" (hy.mangle designator)) (.get package))
+      (if (= designator 'list)
+          (fn [#* items] (linked items))
+          (eval (hy.mangle designator) (.get package)))
       designator))
 
 ;;; Numbers
@@ -157,10 +142,6 @@ A word that takes a sequence takes either, or any Python iterable."
   (if (= power '2) `(* (setx ~value ~base) ~value) `((do expt) ~base ~power)))
 
 ;;; Files
-
-(defn open-input [file]
-  "A stream of the text in `file`."
-  (StringIO (read-text file)))
 
 (defn read-line [stream [error-at-end t] [end-value nil]]
   "The next line of `stream`. After the last, an error, or `end-value` if `error-at-end` is nil."
@@ -220,7 +201,7 @@ A word that takes a sequence takes either, or any Python iterable."
 (defmacro dotimes [head #* body]
   "(dotimes [i n] body) is (for [i (range n)] body). A third item in `head` is the result."
   (setv [variable count #* result] head)
-  `(dolist [~variable (range ~count) ~@result] ~@body))
+  `(dolist [~variable (hy.I.builtins.range ~count) ~@result] ~@body))
 
 (defmacro do* [variables ending #* body]
   "(do* [[x first next]] [done result] body) runs `body`, stepping `x`, until `done`."
@@ -236,4 +217,7 @@ A word that takes a sequence takes either, or any Python iterable."
   (when (!= (len head) 2)
     (raise (InputError "with-open-file only reads; to write, use Hy's (with [f (open ...)] ...)")))
   (setv [stream file] head)
-  `(let [~stream (open-input ~file)] ~@body))
+  `(let [~stream (hy.I.io.StringIO (hy.I.knn-hy/textfiles.read-text ~file))] ~@body))
+
+(export :objects [1- aref assoc caar car cdr cons eql equal expt length make-array map nil null
+                  ppcre:split read-from-string read-line reduce sort sqrt t vector-push-extend])

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import hy
-from hy.models import Expression, Symbol
+from hy.models import Symbol
 
 from knn_hy.port.cells import NIL, Cons, Vector, Word
 from knn_hy.port.terms import Terms, prolog_repr
@@ -79,8 +79,6 @@ def _atom(value: Any) -> str:
         return printable(value.upper())
     if isinstance(value, Word):
         return printable(value)
-    if isinstance(value, Expression):
-        return str(hy.repr(value)).removeprefix("'").upper()
     if isinstance(value, str | bytes | hy.models.Object):
         return str(hy.repr(value))
     if callable(value) and not isinstance(value, type) and hasattr(value, "__name__"):

@@ -1,0 +1,3 @@
+from typing import Any
+
+def as_data(form: Any) -> Any: ...

@@ -1,0 +1,13 @@
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from knn_hy.port.cells import Vector
+
+_Number = TypeVar("_Number", int, float)
+
+class RandomState:
+    def __init__(self, seed: int = ...) -> None: ...
+    def restart(self, seed: int = ...) -> None: ...
+    def random(self, limit: _Number) -> _Number: ...
+
+def sample(data: Sequence[Any], size: int, random: Callable[[int], int]) -> Vector: ...

@@ -1,0 +1,19 @@
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from knn_hy.port.terms import Example
+
+_Counts: TypeAlias = dict[tuple[str, Any], Counter[Any]]
+_Rules: TypeAlias = list[tuple[Any, dict[str, Any]]]
+RuleLearner: TypeAlias = Callable[[Sequence[Example]], _Rules]
+
+def naive_bayes(examples: Sequence[Example]) -> tuple[Counter[Any], _Counts]: ...
+def bayes_scores(
+    totals: Counter[Any], counts: _Counts, instance: Mapping[str, Any]
+) -> dict[Any, Fraction]: ...
+def id3(examples: Sequence[Example]) -> Counter[Any] | tuple[str, dict[Any, Any]]: ...
+def covers(conditions: Mapping[str, Any], instance: Mapping[str, Any]) -> bool: ...
+def lgg(examples: Sequence[Example]) -> _Rules: ...
+def search(examples: Sequence[Example]) -> _Rules: ...

@@ -1,0 +1,1 @@
+"""The shell: a session of evaluating and printing, and the prompt that edits its input."""
