@@ -16,7 +16,9 @@ class Relevance:
 
     def __init__(self, rows: Floats, labels: Integers, metric: Metric) -> None:
         categorical = metric.mismatch_costs > 0
-        binned = np.where(categorical, rows, _bins(rows)).astype(np.intp)
+        binned = np.empty(rows.shape, dtype=np.intp)
+        binned[:, categorical] = rows[:, categorical]
+        binned[:, ~categorical] = _bins(rows[:, ~categorical])
         roots = np.sqrt(_information(binned, labels))
         weights = roots / roots.max() if roots.any() else np.ones_like(roots)
         self.metric = Metric(metric.norm, metric.mismatch_costs * weights)
@@ -31,13 +33,13 @@ def _bins(rows: Floats) -> Integers:
     """Cut each column into bins of about equal count, as many as the rows can fill."""
     count = int(np.clip(np.sqrt(len(rows) / 5), 2, MOST_BINS))
     edges = np.sort(rows, axis=0)[np.arange(1, count) * len(rows) // count]
-    # A value on an edge gets a bin to itself if it is a common one, such as the 0 of a count.
-    common = np.array([(rows == edge).sum(axis=0) * count >= len(rows) for edge in edges])
-    bins = np.zeros(rows.shape, dtype=np.intp)
-    for edge, is_common in zip(edges, common, strict=True):
+    bins = np.zeros_like(rows, dtype=np.int8)
+    for edge in edges:
+        # A value on an edge gets a bin to itself if it is a common one, such as the 0 of a count.
+        common = (rows == edge).sum(axis=0) * count >= len(rows)
         bins += rows >= edge
-        bins += (rows > edge) & is_common
-    return bins
+        bins += (rows > edge) & common
+    return bins.astype(np.intp)
 
 
 def _information(binned: Integers, labels: Integers) -> Floats:

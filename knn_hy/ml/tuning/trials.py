@@ -45,9 +45,7 @@ def run_trials(
     The Brier score judges the shares of the vote. It is far steadier than a count of errors.
     """
     ks = [k for k in KS if k < len(labels)]
-    for distance in DISTANCES:
-        if distance["learn"] == "discriminant" and not _map_is_affordable(sample, all_rows):
-            continue
+    for distance in _worth_trying(sample, all_rows):
         model = KNNClassifier(1, n_jobs=n_jobs, **distance).fit(sample, labels)
         truth = model.classes_.searchsorted(labels)
         by_weighting = model.votes_by_k(None, ks, WEIGHTINGS)
@@ -61,9 +59,14 @@ def run_trials(
             yield Trial(params, float(losses.min()), dict(zip(ks, errors.tolist(), strict=True)))
 
 
-def _map_is_affordable(sample: Table, all_rows: int) -> bool:
-    """The map costs the square of its width, and gives each category a column in every row."""
+def _worth_trying(sample: Table, all_rows: int) -> Iterator[dict[str, Any]]:
     encoding = Encoding(sample, "euclidean", None, None)
     assert isinstance(encoding.metric, Metric)
+    has_numbers = len(encoding.categories) < sample.shape[1]
+    # The map costs the square of its width, and gives each category a column in every row.
     width = len(coordinates(encoding.rows, encoding.metric)[0])
-    return width <= WIDEST_MAP and (width - sample.shape[1]) * all_rows <= MOST_ADDED_VALUES
+    affordable = width <= WIDEST_MAP and (width - sample.shape[1]) * all_rows <= MOST_ADDED_VALUES
+    for distance in DISTANCES:
+        repeats_another = distance["scale"] != "standard" and not has_numbers
+        if not repeats_another and (affordable or distance["learn"] != "discriminant"):
+            yield distance
