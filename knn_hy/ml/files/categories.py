@@ -13,14 +13,14 @@ from knn_hy.ml.files.table import Reading
 
 # What a word processor puts for ' " and -, and marks that cannot be seen.
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--", "\u200b\ufeff\0")
-_WHOLE_WITH_POINT = re.compile(r"(-?\d+)\.0+")
+_FRACTION = re.compile(r"-?(0|[1-9][0-9]{0,14})?[.,][0-9]+([eE][-+]?[0-9]+)?")
 
 
 def category_key(text: str, keep_case: bool = False) -> str:
     """What all the spellings of a category share. One-letter codes keep their case."""
     key = " ".join(unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).split())
-    if whole := _WHOLE_WITH_POINT.fullmatch(key):
-        return whole[1]
+    if _FRACTION.fullmatch(key):  # 2.0 is 2
+        return format_number(float(key.replace(",", ".")))
     key = key.removesuffix(".")
     return key if keep_case or len(key) == 1 else key.casefold()
 

@@ -40,7 +40,7 @@ class Column:
 
     @cached_property
     def is_whole(self) -> bool:
-        if not self.is_numeric:
+        if not self.is_numeric or self.fault:
             return False
         numbers = self.present.to_numpy()
         return all(np.array_equal(part, np.rint(part)) for part in (numbers[:100], numbers))
@@ -99,7 +99,7 @@ def read_numbers(table: Table, name: str, reading: Reading, unit: str | None = N
         column = _written_numbers(table, name, reading, unit)
     if (infinite := np.isinf(column.values.to_numpy())).any():
         line = table.lines[infinite.argmax()]
-        column.fault = f"line {line}, column {name}: infinity cannot be measured against"
+        column.fault = f"{name} is infinite on line {line}: make that a number or a gap"
     return column
 
 
@@ -137,7 +137,7 @@ def _written_numbers(table: Table, name: str, reading: Reading, unit: str | None
         either, other = map(format_number, parse_number(ambiguous.iloc[0])[:2])
         column.fault = (
             f"in {name}, {_first(ambiguous, table)} could be {either} or {other}: "
-            "give the decimal mark, as --decimal . or --decimal ,"
+            "give the decimal mark with --decimal"
         )
     elif len(ambiguous) and mark not in ambiguous.iloc[0]:
         value = format_number(values[ambiguous.index[0]])

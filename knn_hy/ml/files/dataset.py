@@ -1,7 +1,7 @@
 """A file as features and labels, with an account of each choice made on the way."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -117,12 +117,14 @@ def load_dataset(
         )
         table.categorical = {*table.categorical, *coded}
         columns = {name: read_column(table, name, reading) for name in table.names}
-        left_out = _left_out(columns, only or kept | coded, ignored, bool(only))
+        left_out = _left_out(table, columns, only | kept | coded, ignored)
         if label is None:
             eligible = [column for name, column in columns.items() if name not in only | ignored]
             label, reason = choose_label(eligible, left_out, table.label)
         else:
             label, reason = find_column(table.names, label), "as asked"
+        if only:
+            left_out = {name: "as asked" for name in columns if name not in only - ignored}
         return _assembled(path, table, reading, columns, left_out, label, reason)
 
 
@@ -145,12 +147,12 @@ def find_column(names: list[str], column: ColumnName) -> str:
 
 
 def _left_out(
-    columns: dict[str, Column], wanted: Collection[str], ignored: Collection[str], only: bool
+    table: Table, columns: dict[str, Column], wanted: set[str], ignored: set[str]
 ) -> dict[str, str]:
     """The columns that are not to be features, each with the reason."""
     reasons = {
-        name: "as asked" if name in ignored or only else why_not_a_feature(column, position)
-        for position, (name, column) in enumerate(columns.items())
+        name: "as asked" if name in ignored else why_not_a_feature(column, table)
+        for name, column in columns.items()
         if name in ignored or name not in wanted
     }
     return {name: reason for name, reason in reasons.items() if reason}

@@ -47,9 +47,10 @@ def read_table(path: FilePath, reading: Reading) -> Table:
     if suffix in WORKBOOKS or data.startswith(b"PK\x03\x04"):
         return read_workbook(data, reading)
     data = _as_utf8(data, reading.encoding)
-    if suffix == ".arff" or _ARFF.search(data[: 2**16]):
+    start = b"" if suffix in (".csv", ".tsv") else data[: 2**16]
+    if suffix == ".arff" or _ARFF.search(start):
         return read_arff(data.decode(), reading)
-    if suffix == ".pl" or _PROLOG.search(data[: 2**16]):
+    if suffix == ".pl" or _PROLOG.search(start):
         return _read_facts(data.decode(), source_name(path))
     return read_delimited(data, reading)
 

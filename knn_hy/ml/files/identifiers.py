@@ -5,11 +5,11 @@ import re
 import numpy as np
 
 from knn_hy.ml.files.columns import FEW, Column
-from knn_hy.ml.files.table import unnamed
+from knn_hy.ml.files.table import Table, unnamed
 
 _ID_WORDS = {"id", "ids", "uuid", "guid"}
 _NUMBERING_WORDS = {"no", "nr", "num", "number", "code", "key", "ref", "serial"}
-_NUMBERING_NAMES = re.compile(r"#|index|idx|row ?(names?)?|obs|unnamed:? \d+|\w+id")
+_NUMBERING_NAMES = re.compile(r"#|index|idx|row ?(id|names?)?|obs|unnamed:? \d+|\w{4,}(?<![aou])id")
 _DATE = re.compile(r"\s*(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.](\d\d?|\w{3})[-/.]\d{2,4})\b.*")
 
 
@@ -18,49 +18,50 @@ def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
-def why_not_a_feature(column: Column, position: int) -> str | None:
+def why_not_a_feature(column: Column, table: Table) -> str | None:
     if column.present.empty:
         return "empty"
     words = words_of(column.name)
-    if words and (words[-1] in _ID_WORDS or words[0] in _ID_WORDS):
+    if _ID_WORDS & {*words[:1], *words[-1:]}:
         return "an id"
-    if column.is_numeric:
-        return "an id" if column.is_whole and _numbers_the_rows(column, position) else None
-    return _kind_of_text(column)
+    if not column.is_numeric:
+        return _kind_of_text(column)
+    is_numbering = column.is_whole and not column.unit and _numbers_the_rows(column, table)
+    return "an id" if is_numbering else None
 
 
-def _numbers_the_rows(column: Column, position: int) -> bool:
+def _numbers_the_rows(column: Column, table: Table) -> bool:
     """The less its name says so, the more a column must look like a numbering."""
-    words = words_of(column.name)
-    is_named_so = bool(
-        _NUMBERING_NAMES.fullmatch(column.name.casefold()) or _NUMBERING_WORDS & set(words[-1:])
-    )
-    if position > 0 and not is_named_so and not _are_distinct(column, first=100):
-        return False
     numbers, count = column.present.to_numpy(), len(column.present)
-    if column.distinct < 0.85 * count:
+    if 2 * len(set(numbers[:100])) < len(numbers[:100]) or column.distinct < 0.85 * count:
         return False
-    if is_named_so:
+    is_first = column.name == table.cells.columns[0]
+    is_nameless = column.name == unnamed(0)
+    if _is_named_like_a_numbering(column.name) or (is_nameless and table.has_header):
         return count >= 3
+    if table.cells.shape[1] == 2 or re.fullmatch(r"[xyz]\d*", column.name):
+        return False  # the only feature, or a coordinate
+
     is_unique = column.distinct == count
     span = numbers.max() - numbers.min() + 1
     if is_unique and span == count and numbers.min() in (0, 1):
-        return count >= (5 if position == 0 else 20)
-    if position > 0 or count < 20:
+        return count >= (5 if is_first else 20)
+    if not is_first or count < 20:
         return False
-    is_nameless = column.name == unnamed(0)
-    is_long = (
-        np.median(numbers) >= (1e5 if is_nameless else 1e6) and np.mean(numbers % 10 > 0) > 0.7
-    )
-    is_rising = bool(np.all(np.diff(numbers) > 0))
+    if is_unique and span <= 2 * count:
+        return True
+    # Amounts are often round and differ in length. Account numbers do neither.
+    is_unround = np.mean(numbers % 10 > 0) > 0.7
     if is_nameless:
-        return bool(is_long or is_rising or (is_unique and span <= 2 * count))
-    is_even_length = len(f"{numbers.min():.0f}") == len(f"{numbers.max():.0f}")
-    return bool(is_unique and (span <= 2 * count or (is_long and is_even_length)))
+        return bool(np.all(np.diff(numbers) > 0) or (is_unround and np.median(numbers) >= 1e5))
+    lengths = {len(f"{number:.0f}") for number in (numbers.min(), numbers.max())}
+    return bool(is_unique and is_unround and len(lengths) == 1 and min(lengths) >= 7)
 
 
-def _are_distinct(column: Column, first: int) -> bool:
-    return column.present.iloc[:first].is_unique
+def _is_named_like_a_numbering(name: str) -> bool:
+    return bool(
+        _NUMBERING_NAMES.fullmatch(name.casefold()) or _NUMBERING_WORDS & {*words_of(name)[-1:]}
+    )
 
 
 def _kind_of_text(column: Column) -> str | None:

@@ -40,6 +40,8 @@ def choose_label(
         return last.name, "named like one"
     if len(named) == 1 and all(column in named or column is last for column in hinted):
         return named[0].name, "named like one"
+    if len(hinted) == 1 and hinted == list(filter(_could_be_label, usable)) != [last]:
+        return hinted[0].name, "named like one"
     if not named and declared:
         return declared, "the last column"
     doubt = "More than one column is named like one" if named else _doubt(last, usable, hinted)

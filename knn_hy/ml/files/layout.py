@@ -66,8 +66,8 @@ def _first_full_row(rows: list[Record], reading: Reading) -> int:
     width = mode(len(row.cells) for row in reversed(rows))
     usual = median_high(len(row.filled) for row in rows)
     for position, row in enumerate(rows):
-        is_wide = len(row.cells) >= width - 1 and 2 * len(row.filled) > usual
-        if _has_familiar_names(row, reading) or (is_wide and not COMMENT.match(row.cells[0])):
+        is_full = len(row.cells) >= width - 1 and usual / 2 < len(row.filled) <= width
+        if _has_familiar_names(row, reading) or (is_full and not COMMENT.match(row.cells[0])):
             return position
     return 0
 
@@ -82,6 +82,11 @@ def _has_familiar_names(row: Record, reading: Reading) -> bool:
 
 def _is_header(row: Record, below: list[Record], reading: Reading) -> bool:
     if _has_familiar_names(row, reading):
+        return True
+    apart_from_copies = _compare(
+        row, [other for other in below if other.cells != row.cells], reading
+    )
+    if apart_from_copies.words > 1 and not apart_from_copies.like_data:  # joined files repeat it
         return True
     evidence = _compare(row, below, reading)
     if _has_numbers_for_names(row, below, evidence, reading):

@@ -34,7 +34,7 @@ def data_rows(
     is_data = np.ones(len(cells), dtype=bool)
     is_data[_blank_rows(cells)] = False
     ragged = np.flatnonzero(is_data & (widths != len(header)))[:1000]
-    others = [row for row in ragged if COMMENT.match(str(cells.iat[row, 0]))]
+    others = [row for row in ragged if COMMENT.match(f"{cells.iat[row, 0]} ")]
     others += _repeated_headers(cells, header)
     is_data[others] = False
 

@@ -71,6 +71,8 @@ def _read_like(path: FilePath, train: Dataset, sheet: str | None) -> Table:
 
 
 def _table_of(rows: Rows) -> Table:
+    if not pd.api.types.is_list_like(rows):
+        raise InputError(f"expected a file name or rows, not {type(rows).__name__}")
     if not isinstance(rows, pd.DataFrame):
         rows = _frame_of([rows] if isinstance(rows, Mapping) else list(rows))
     if rows.empty:

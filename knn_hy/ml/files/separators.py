@@ -34,6 +34,8 @@ def records(text: str, separator: str, line: int = 1, strict: bool = False) -> I
     start = line
     try:
         for cells in reader:
+            if separator == " " and cells[:1] == ["#"]:  # the mark of a comment is not a cell
+                cells[:2] = [" ".join(cells[:2])]
             yield Record(start, cells)
             start = line + reader.line_num
     except csv.Error:
@@ -51,14 +53,18 @@ def line_start(data: bytes, count: int, start: int = 0) -> int:
 
 
 def head(data: bytes, start: int) -> str:
-    """Enough whole lines to judge a file by: 32 kB, or 40 lines if that is more."""
-    end = max(line_start(data, 40, start), line_start(data, 1, start + 2**15))
+    """Enough whole lines to judge a file by: 40 of them, but from 32 kB to 1 MB."""
+    least, most = (line_start(data, 1, start + size) for size in (2**15, 2**20))
+    end = min(max(line_start(data, 40, start), least), most)
+    if end - start > 2**22:
+        raise InputError("it has a line of over 3 MB")
     return data[start:end].decode()
 
 
 def find_separator(sample: str, likely: str | None) -> str:
     candidates = (likely, *_CANDIDATES) if likely else _CANDIDATES
     scores = {candidate: _score(sample, candidate) for candidate in candidates}
+    scores[" "] -= 0.05  # titles and names hold spaces too
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] > 0 else ","
 
@@ -84,8 +90,6 @@ def _score(sample: str, separator: str) -> float:
         return 0
     width, count = widths.most_common(1)[0]
     cells = [cell for row in [row for row in rows if len(row) == width][-20:] for cell in row[:50]]
-    unsplit = sum(
-        bool(_UNSPLIT.search(cell.replace(separator[0], ""))) and not is_bare_number(cell)
-        for cell in cells
-    )
+    words = (cell.replace(separator[0], "") for cell in cells if not is_bare_number(cell))
+    unsplit = sum(min(len(_UNSPLIT.findall(word)), 2) for word in words)
     return count / len(rows) - unsplit / len(cells) / 2 if 3 * count >= len(rows) else 0

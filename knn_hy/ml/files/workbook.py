@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import warnings
 import zipfile
 import zlib
 from dataclasses import replace
@@ -20,8 +21,10 @@ def read_workbook(data: bytes, reading: Reading) -> Table:
     try:
         _check_unpacked_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        name = _chosen_sheet(book, reading.sheet)
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        # It warns that merged cells will no longer be listed, and we never ask for them.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            name = _chosen_sheet(book, reading.sheet)
+            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise InputError(f"this is not a workbook that can be read ({error})") from None
     text = io.StringIO()

@@ -1,0 +1,243 @@
+"""What the columns hold, which is the label, and which are left out."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import datasets
+
+import knn_hy
+from knn_hy.errors import InputError
+from knn_hy.ml.files import load_dataset
+
+ROWS = 40
+random = np.random.default_rng(0)
+SIZE = random.normal(size=ROWS).round(3)
+
+
+def cycle(*values):
+    return [values[row % len(values)] for row in range(ROWS)]
+
+
+@pytest.fixture
+def table(load):
+    def table(columns, has_header=True, **options):
+        return load(pd.DataFrame(columns).to_csv(index=False, header=has_header), **options)
+
+    return table
+
+
+@pytest.fixture
+def column(table):
+    return lambda cells, **options: table({"x": cells, "class": cycle("a", "b")}, **options)
+
+
+@pytest.mark.parametrize("gap", ["", "?", "NA", " n/a ", "NaN", "#DIV/0!", "-", "None"])
+def test_gaps_among_numbers(column, gap):
+    data = column([gap, *SIZE[1:]])
+    np.testing.assert_equal(data.X["x"].to_numpy(), [np.nan, *SIZE[1:]])
+    assert len(data.notes) == 1
+
+
+def test_none_is_a_category(column):
+    assert set(column(cycle("None", "Mild", "-")).X["x"]) == {"None", "Mild", "-"}
+
+
+def test_the_marks_of_a_gap_can_be_replaced(column):
+    assert set(column(cycle("NA", "EU"), missing=()).X["x"]) == {"NA", "EU"}
+    assert column(cycle(1, -999), missing=-999).X["x"].isna().sum() == ROWS / 2
+
+
+@pytest.mark.parametrize("numbers", [SIZE, cycle(0, 1)])
+def test_a_stray_word_is_reported_and_the_column_stays_numeric(column, numbers):
+    data = column([*numbers[:5], "ten", *numbers[6:]])
+    assert data.X["x"].dtype == float
+    assert '"ten" on line 7' in data.notes[-1]
+
+
+def test_a_recurring_word_among_few_numbers_is_a_level(column):
+    data = column(cycle("0", "1", "2", "2.0", "3+"))
+    assert set(data.X["x"]) == {"0", "1", "2", "3+"}
+    assert any('"3+" on line 6' in note for note in data.notes)
+
+
+def test_another_unit_is_not_taken_for_the_usual_one(column):
+    data = column(["2 kg", *(f"{row} g" for row in range(1, ROWS))])
+    assert np.isnan(data.X["x"][0])
+    assert '"2 kg" on line 2' in data.notes[-1]
+
+
+def test_an_ambiguous_number_stops_the_run(load):
+    text = "x;class\n1.065;a\n735;b\n"
+    with pytest.raises(InputError, match=r'"1.065" on line 2 could be 1.065 or 1065.*--decimal'):
+        load(text)
+    assert load(text, decimal=",").X["x"].tolist() == [1065, 735]
+    assert load(text, decimal=".").X["x"].tolist() == [1.065, 735]
+
+
+def test_spellings_are_merged_and_reported(column):
+    data = column(cycle("Café", "Café", "CAFÉ ", "Cafe\u0301", "tea"))
+    assert set(data.X["x"]) == {"Café", "tea"}
+    assert '"CAFÉ " as "Café"' in data.notes[-1]
+
+
+def test_case_that_matters(column):
+    assert set(column(cycle("a", "A", "b")).X["x"]) == {"a", "A", "b"}
+    assert set(column(cycle("Co", "CO"), keep_case=True).X["x"]) == {"Co", "CO"}
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [(["1", "2.0"], [1, 2]), (["007", "7"], ["007", "7"]), (["+", "-"], ["+", "-"])],
+)
+def test_labels_keep_their_meaning(table, labels, expected):
+    assert table({"x": SIZE, "class": cycle(*labels)}).y.tolist()[:2] == expected
+
+
+def test_rows_with_no_label_are_counted_and_left_out(table):
+    data = table({"x": SIZE, "kind": ["", "?", *cycle(1, 2)[2:]]})
+    assert (len(data), data.lines[0], data.y.dtype) == (ROWS - 2, 4, "int64")
+    assert data.notes[-1] == "Left out 2 rows with no label: line 2, 3."
+
+
+TWO, THREE = cycle("p", "q"), cycle("u", "v", "w")
+
+
+@pytest.mark.parametrize(
+    ("columns", "label"),
+    [
+        ({"Target": TWO, "x": SIZE, "z": THREE}, "Target"),
+        ({"sex": TWO, "x": SIZE, "sick": cycle(0, 0, 1)}, "sick"),
+        ({"x": SIZE, "y": cycle(1, 2, 3), "z": TWO}, "z"),
+        ({"x": SIZE, "z": TWO, "notes": [f"seen on day {n}" for n in range(ROWS)]}, "z"),
+        ({"x": SIZE, "z": TWO, "status": cycle("checked")}, "z"),
+        ({"diagnosis": TWO, "x": SIZE}, "diagnosis"),
+    ],
+)
+def test_the_label_is_named_like_one_or_last(table, columns, label):
+    assert table(columns).label == label
+
+
+@pytest.mark.parametrize(
+    ("columns", "likely"),
+    [
+        ({"a": TWO, "x": SIZE}, "a"),
+        ({"a": cycle(1, 2), "x": random.integers(0, 900, ROWS)}, "a"),
+        ({"a": TWO, "x": SIZE, "year": cycle(2019, 2020, 2021)}, "a, year"),
+        ({"x": SIZE, "churn": TWO, "port": THREE}, "churn, port"),
+        ({"class": THREE, "survived": TWO, "x": SIZE}, "class, survived"),
+        ({"a": TWO, "x": SIZE, "b": cycle("y", "n", "")}, "a, b"),
+        ({"a": TWO, "b": THREE, "c": THREE, "d": THREE}, "a, d"),
+        ({"a": TWO, "q1": cycle(1, 2, 3), "q2": cycle(1, 2)}, "a, q2"),
+    ],
+)
+def test_a_doubtful_label_stops_the_run(table, columns, likely):
+    with pytest.raises(InputError, match=f"Likely: {likely}.*--label"):
+        table(columns)
+
+
+@pytest.mark.parametrize("label", ["Long Name", "long_name", 0, -3, "1"])
+def test_the_label_by_name_or_position(table, label):
+    assert table({"Long Name": TWO, "x": SIZE, "z": THREE}, label=label).label == "Long Name"
+
+
+@pytest.mark.parametrize(
+    ("label", "message"), [("q", "among x, z"), (2, "no column"), ("x", "measurement")]
+)
+def test_a_label_that_cannot_be(table, label, message):
+    with pytest.raises(InputError, match=message):
+        table({"x": SIZE, "z": TWO}, label=label)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("patientID", cycle(*range(10))),
+        ("", random.permutation(500)[:ROWS]),
+        ("sample", random.permutation(ROWS) + 1),
+        ("order no", random.permutation(5000)[:ROWS]),
+        ("account", random.integers(10**8, 10**9, ROWS)),
+        ("ticket", [f"T{n}" for n in range(ROWS)]),
+        ("who", [f"Person {n % 35}" for n in range(ROWS)]),
+        ("seen", [f"2024-01-{n % 15 + 1:02}" for n in range(ROWS)]),
+    ],
+)
+def test_ids_and_free_text_are_left_out_unless_asked_for(table, name, cells):
+    columns = {name: cells, "x": SIZE, "class": TWO}
+    data = table(columns)
+    assert data.features == ["x"]
+    assert data.notes[1].startswith(f"Left out {name or 'column1'} (")
+    assert len(table(columns, keep=0).features) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("income", np.sort(random.permutation(90_000)[:ROWS])),
+        ("population", random.integers(10**4, 10**8, ROWS)),
+        ("paid", random.permutation(90_000)[:ROWS]),
+        ("lipid", random.permutation(300)[:ROWS]),
+        ("room number", cycle(1, 2, 3)),
+        ("town", cycle(*"abcdefghijkl")),
+    ],
+)
+def test_real_features_are_not_taken_for_ids(table, name, cells):
+    assert table({name: cells, "x": SIZE, "class": TWO}).features == [name, "x"]
+
+
+def test_options_choose_the_features(table):
+    columns = {"id": range(ROWS), "zip": cycle(1000, 2000), "x": SIZE, "class": TWO}
+    assert table(columns, features=["id", "x"]).features == ["id", "x"]
+    assert table(columns, ignore="zip").features == ["x"]
+    assert set(table(columns, categorical="zip").X["zip"]) == {"1000", "2000"}
+
+
+def test_repeated_names_are_told_apart(load):
+    assert load("x,x,,class\n1,2,3,a\n4,5,6,b\n").features == ["x", "x_2", "column3"]
+
+
+def test_rows_suit_the_articles_functions(load):
+    rows = load("x,colour,class\n1,red,a\n?,blue,b\n5,blue,b\n").rows
+    assert rows == [[1, 0, 1, "a"], [3, 1, 0, "b"], [5, 1, 0, "b"]]
+    assert knn_hy.classify(rows[0], rows, 1) == "a"
+
+
+@pytest.mark.parametrize("has_header", [True, False])
+@pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer", "digits"])
+def test_scikit_learns_tables_come_back_as_they_were(table, name, has_header):
+    bundle = getattr(datasets, f"load_{name}")(as_frame=True)
+    data = table(bundle.frame, has_header)
+    np.testing.assert_array_equal(data.X, bundle.data)
+    np.testing.assert_array_equal(data.y, bundle.target)
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "rows", "features"),
+    [
+        ("wine.data", 0, 178, 13),
+        ("iris.data", None, 150, 4),
+        ("iris-kaggle.csv", None, 150, 4),
+        ("winequality-red.csv", None, 1599, 11),
+        ("breast-cancer-wisconsin.data", None, 699, 9),
+        ("house-votes-84.data", 0, 435, 16),
+        ("car.data", None, 1728, 6),
+        ("crx.data", None, 690, 15),
+        ("ionosphere.data", None, 351, 34),
+        ("seeds_dataset.txt", None, 210, 7),
+        ("penguins.csv", "species", 344, 7),
+        ("titanic-train.csv", "Survived", 891, 7),
+        ("letter-recognition.data", 0, 20000, 16),
+        ("optdigits.tra", None, 3823, 64),
+        ("optdigits.tes", None, 1797, 64),
+        ("weather.nominal.arff", None, 14, 4),
+        ("labor.arff", None, 57, 16),
+        ("credit-g.arff", None, 1000, 20),
+    ],
+)
+def test_public_files(shared, name, label, rows, features):
+    data = load_dataset(shared / "data" / name, label)
+    assert data.X.shape == (rows, features)
+    if label is None:
+        assert data.label == data.table.names[-1]
+    else:
+        with pytest.raises(InputError, match=f"Likely: {data.label}"):
+            load_dataset(shared / "data" / name)

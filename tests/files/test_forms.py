@@ -1,0 +1,266 @@
+"""One table, saved in the ways that people save it, gives one result."""
+
+import csv
+import io
+import re
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from knn_hy.errors import InputError
+from knn_hy.ml.files import load_dataset
+
+HEADER = ["width", "mass", "colour", "kind"]
+ROWS = [
+    [f"{1.5 + row / 4}", f"{900 + 70 * (row % 5)}", ["red", "blue"][row % 2], "ab"[row // 6] * 3]
+    for row in range(12)
+]
+
+
+def written(rows, separator=",", **dialect):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n", **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def assert_is_the_table(data):
+    columns = [data.X.iloc[:, position].tolist() for position in range(data.X.shape[1])]
+    assert [list(row) for row in zip(*columns, data.y, strict=True)] == [
+        [float(width), float(mass), colour, kind] for width, mass, colour, kind in ROWS
+    ]
+
+
+FORMS = {
+    "clean": lambda text: text,
+    "semicolons": lambda text: text.replace(",", ";"),
+    "tabs": lambda text: text.replace(",", "\t"),
+    "doubled tabs": lambda text: text.replace(",", "\t").replace("0\t", "0\t\t", 3),
+    "bars": lambda text: text.replace(",", " | "),
+    "spaces": lambda text: " " + text.replace(",", "   ").replace("\n", " \n "),
+    "space after comma": lambda text: text.replace(",", ", "),
+    "decimal commas": lambda text: text.replace(",", ";").replace(".", ","),
+    "decimal commas and spaces": lambda text: text.replace(",", " ").replace(".", ","),
+    "quoted decimal commas": lambda text: re.sub(r"(\d+)\.(\d+)", r'"\1,\2"', text),
+    "thousands": lambda text: re.sub(r",1(\d{3}),", r',"1,\1",', text),
+    "continental": lambda text: re.sub(
+        r";1(\d{3});", r";1.\1;", text.replace(",", ";").replace(".", ",")
+    ),
+    "units": lambda text: re.sub(r"(\d\.\d+),(\d+)", r"\1 cm,$\2", text),
+    "all quoted": lambda text: re.sub(r"[^,\n]+", r'"\g<0>"', text),
+    "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "old mac": lambda text: text.replace("\n", "\r"),
+    "no last line end": str.rstrip,
+    "title": lambda text: "Fruit survey,,,\n,,,\n" + text,
+    "long title": lambda text: "All the fruit that we weighed\n" + text.replace(",", " "),
+    "details": lambda text: "Exported:,2024-01-05\nRows:,12\n\n" + text,
+    "comments": lambda text: "# weighed, dry\n" + text.replace("\n2.5", "\n# checked\n2.5"),
+    "sep line": lambda text: "sep=;\n" + text.replace(",", ";"),
+    "code fence": lambda text: f"```csv\n{text}```\n",
+    "empty rows": lambda text: "\n" + text.replace("aaa\n", "aaa\n\n,,,\n  \n", 2) + ",,,\n\n",
+    "trailing separators": lambda text: text.replace("\n", ",\n"),
+    "some trailing separators": lambda text: text.replace("aaa\n", "aaa,\n", 2),
+    "trailing separators on rows": lambda text: re.sub("(aaa|bbb)\n", r"\1,\n", text),
+    "totals": lambda text: text + "Total,12270,,\n",
+    "source": lambda text: text + ",,,\nSource: our scales,,,\n",
+    "stray case and spaces": lambda text: text.replace("red,bbb", " RED ,Bbb.", 1),
+}
+
+
+@pytest.mark.parametrize("has_header", [True, False])
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_gives_the_clean_table(load, form, has_header):
+    data = load(FORMS[form](written([HEADER] * has_header + ROWS)))
+    assert_is_the_table(data)
+    assert data.features == (HEADER[:3] if has_header else ["column1", "column2", "column3"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        written([HEADER, ["cm", "g", "", ""], *ROWS]),
+        written([["Size", "Size", "Looks", "Looks"], HEADER, *ROWS]),
+        written([["Size", "", "Looks", ""], HEADER, *ROWS]),
+        written([HEADER, *ROWS[:5], HEADER, *ROWS[5:]]),
+        "# " + written([HEADER, *ROWS]),
+        "# " + written([HEADER, *ROWS], " "),
+        written([HEADER, *([number, *row] for number, row in enumerate(ROWS, 1))], " "),
+        written([["", *row, ""] for row in [HEADER, ["---"] * 4, *ROWS]], "|"),
+    ],
+    ids=["units", "groups", "merged", "joined", "commented", "numpy", "R", "markdown"],
+)
+def test_the_header_is_found(load, text):
+    data = load(text)
+    assert_is_the_table(data)
+    assert [*data.features, data.label] == HEADER
+
+
+@pytest.mark.parametrize("header", ["0,1,2,3", "400,410,420,kind", "1999,2004,2020,class"])
+def test_numbers_can_be_names(load, header):
+    data = load(header + "\n" + "".join(f"1.{n},7.5,{n % 3}.5,{n % 2}\n" for n in range(9)))
+    assert (len(data), data.features) == (9, header.split(",")[:3])
+
+
+@pytest.mark.parametrize("first", ["?,?,?,aaa", ",,,aaa", "about 1,900,red,aaa", "1,2,green,odd"])
+def test_an_unusual_first_row_is_not_lost(load, first):
+    assert len(load(first + "\n" + written(ROWS))) == 13
+
+
+@pytest.mark.parametrize("has_header", [True, False])
+def test_a_table_of_words(load, has_header):
+    data = load("sky,wind,play\n" * has_header + "sun,low,yes\nrain,low,no\nsun,high,no\n" * 2)
+    assert (len(data), data.table.has_header) == (6, has_header)
+
+
+def test_lines_count_titles_blank_rows_and_breaks_in_cells(load):
+    data = load('Title\n\nx,note,class\n1,"two\nlines",a\n\n2,one,b\n3,one,a\n')
+    assert data.lines.tolist() == [4, 7, 8]
+    assert 'Skipped line 1 ("Title"): not part of the table.' in data.notes
+
+
+def test_faults_beyond_the_first_lines(load):
+    rows = [f"{n}.5,{n % 7},{'ab'[n % 2]}" for n in range(9000)]
+    rows[8000] = "oops,NA,a"
+    data = load("\n".join(["x,z,class", *rows]))
+    assert data.X.isna().sum().tolist() == [1, 1]
+    assert data.X["x"].iloc[-1] == 8999.5
+    assert '"oops" on line 8002' in data.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("2.5,red,aaa", "line 4 has 3 cells, not 4"),
+        ("2,5,900,red,aaa", "line 4 has 5 cells, not 4"),
+        ('2.5,900,"red,aaa', "quotation mark"),
+        ('2.5,900,"red,aaa\n2.5,900,"red",aaa', "line 4 has a quotation mark"),
+        ("-inf,900,red,aaa", "width is infinite on line 4"),
+        ("1e999,900,red,aaa", "width is infinite on line 4"),
+    ],
+)
+def test_a_broken_row_is_named(load, row, message):
+    with pytest.raises(InputError, match=message):
+        load(written([HEADER, *ROWS[:2]]) + row + "\n" + written(ROWS[2:]))
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        ("", "a.csv", "no data"),
+        ("x,class\n", "a.csv", "no rows below the header"),
+        ("x,class\n1,é\n".encode("cp1252"), "a.csv", "--encoding"),
+        ("x,class\n1,a\n".encode("utf-16"), "a.csv", "--encoding"),
+        ("x,class\n1,a\n", "a.xlsx", "not a workbook"),
+        ("[]", "a.json", "not read"),
+        ("@relation r\n@attribute x real\n@data\n{0 1}\n", "a.arff", "sparse"),
+        ("1," * 30_000, "a.csv", "over the limit of 20,000"),
+        ("1," * 2000 + "1" + "\n" * 200_000 + "1", "a.csv", "200,000,000 cells"),
+        ("1," * 3_000_000, "a.csv", "line of over 3 MB"),
+    ],
+    ids=range(10),
+)
+def test_what_cannot_be_read_is_refused(load, content, name, message):
+    with pytest.raises(InputError, match=f"^{name}: .*{message}"):
+        load(content, name)
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(2**31)
+    with pytest.raises(InputError, match="1 GiB"):
+        load_dataset(tmp_path / "huge.csv")
+
+
+def test_options_override_the_layout(load):
+    text = "1:2:3:4\n" + written(ROWS, ":").replace("red", "réd")
+    data = load(text.encode("cp1252"), skip=1, separator=":", encoding="cp1252")
+    assert (len(data), data.X.iloc[0, 2]) == (12, "réd")
+    assert len(load(written(ROWS), header=True)) == 11
+    assert len(load("u,v\nw,x\ny,z\n", header=False)) == 3
+
+
+def test_standard_input(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(written(ROWS).encode())))
+    assert_is_the_table(load_dataset("-"))
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def test_a_workbook_with_a_cover_sheet_a_title_and_a_margin(tmp_path):
+    rows = [[None, float(width), int(mass), *rest] for width, mass, *rest in ROWS]
+    table = [[], [None, "Fruit"], [None, *HEADER], *rows]
+    path = workbook(tmp_path / "a.xlsx", cover=[["Read me"]], fruit=table, few=table[:11])
+    data = load_dataset(path)
+    assert_is_the_table(data)
+    assert data.lines[0] == 4
+    assert 'Read sheet "fruit" of cover, fruit, few.' in data.notes
+    assert len(load_dataset(path, sheet="few")) == 8
+
+
+def test_a_far_cell_in_a_workbook_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = 1
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match="over the limit"):
+        load_dataset(tmp_path / "a.xlsx")
+
+
+def test_a_zip_that_is_no_workbook(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w") as archive:
+        archive.writestr("a.txt", "text")
+    with pytest.raises(InputError, match="not a workbook"):
+        load_dataset(tmp_path / "a.xlsx")
+
+
+def test_arff(load):
+    data = load(
+        "% about\n@RELATION r\n@attribute 'net weight' numeric\n@attribute grade {1,2}\n"
+        "@attribute kind{'it\\'s, 5%',\"b c\"}\n@data\n% first\n"
+        "1.5, 1, 'it\\'s, 5%' % aside\n?,2,\"b c\"\n%\n",
+        "a.arff",
+    )
+    assert data.y.tolist() == ["it's, 5%", "b c"]
+    assert data.X["grade"].tolist() == ["1", "2"]
+    np.testing.assert_equal(data.X["net weight"].tolist(), [1.5, np.nan])
+    assert data.lines.tolist() == [8, 9]
+
+
+def test_prolog_facts(load):
+    data = load("% two\nexample(1, yes, [a=x, n=2]).\nexample(2, no, [n=3.5]).\n", "a.pl")
+    assert (data.y.tolist(), data.lines.tolist()) == (["yes", "no"], [2, 3])
+    assert data.X["n"].tolist() == [2, 3.5]
+    assert pd.isna(data.X["a"][1])
+
+
+PIECES = [*',,,;\t "\n\n\n#\x00é', "1", "2.5", "1,065", "a", "class", "NA", "Total", "1e999", "'"]
+
+
+@settings(max_examples=250, derandomize=True, deadline=None, database=None)
+@given(
+    st.sampled_from(
+        ["", "x,z,class\n1,2,a\n", "@relation r\n@attribute x real\n@attribute c {a}\n@data\n"]
+    ),
+    st.lists(st.sampled_from(PIECES), max_size=30),
+)
+def test_any_text_gives_a_table_or_one_clear_line(tmp_path_factory, start, pieces):
+    path = tmp_path_factory.getbasetemp() / "any.txt"
+    path.write_bytes((start + "".join(pieces)).encode())
+    try:
+        data = load_dataset(path)
+    except InputError as error:
+        assert str(error).isprintable()
+    else:
+        assert len(data.X) == len(data.y) == len(set(data.lines)) > 0

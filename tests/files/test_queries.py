@@ -1,0 +1,103 @@
+"""A query file is read with the training file's columns, types and spellings."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from knn_hy.errors import InputError
+from knn_hy.ml.files.queries import load_queries
+
+TRAIN = "id,Leaf Width,doors,colour,kind\n" + "".join(
+    f"{n},{n}.5,{['2', '4', 'more'][n % 3]},{['Red', 'Blue'][n % 2]},{['oak', 'elm'][n % 2]}\n"
+    for n in range(12)
+)
+
+
+@pytest.fixture
+def ask(load, save):
+    def ask(source, train=TRAIN, **options):
+        source = save(source, "new.csv") if isinstance(source, str) else source
+        return load_queries(source, load(train, **options))
+
+    return ask
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Leaf Width,doors,colour\n2.5,4,Red\n",
+        "colour,extra,DOORS,leaf_width\nRED,x,4.0,2.5\n",
+        "New trees\n\nLeaf Width;doors;colour\n2,5;4; red\n",
+        "Leaf Width,doors,colour,kind\n2.5,4,Red\n",
+        "Leaf Width,doors,colour,kind\n2.5,4,Red,\n",
+        "2.5,4,Red",
+        "2.5 4 Red",
+        "99,2.5,4,Red",
+        "2.5,4,Red,oak",
+        "99,2.5,4,Red,oak",
+        [2.5, 4, "red"],
+        [(2.5, 4, "Red")],
+        {"colour": "Red", "doors": 4, "leaf width": "2.5"},
+        pd.DataFrame({"doors": [4], "colour": ["Red"], "Leaf Width": [2.5]}, index=[7]),
+    ],
+    ids=str,
+)
+def test_each_form_gives_the_same_row(ask, source):
+    assert ask(source).X.to_dict("records") == [{"Leaf Width": 2.5, "doors": "4", "colour": "Red"}]
+
+
+@pytest.mark.parametrize("first", ["?,?,?", "1.5,,", ",,Green", "wide,9,Red"])
+def test_no_query_is_lost_for_being_unusual(ask, first):
+    assert len(ask(f"{first}\n" + "2.5,4,Red\n" * 3 + ",,Green\n").X) == 5
+
+
+def test_unseen_words_with_no_header_are_a_query(ask):
+    assert len(ask("fog,none\n", "sky,wind,play\n" + "sun,low,yes\nrain,high,no\n" * 3).X) == 1
+
+
+def test_a_header_over_queries_when_training_has_none(ask):
+    assert ask("a,b\n1.5,2\n", "1,2,p\n3,4,q\n").X.to_numpy().tolist() == [[1.5, 2]]
+
+
+def test_a_single_column(ask):
+    assert ask("x\n1.5\n\n-2\n", "x,class\n1,a\n2,b\n").X["x"].tolist() == [1.5, -2]
+
+
+def test_gaps_strays_and_unseen_categories_are_kept_and_reported(ask):
+    queries = ask("Leaf Width,doors,colour\n,4,Pink\nwide,,Red\n1,2,Red\n")
+    np.testing.assert_equal(queries.X["Leaf Width"].tolist(), [np.nan, np.nan, 1])
+    assert '"wide" on line 3' in queries.notes[0]
+    assert 'training never saw "Pink"' in queries.notes[1]
+
+
+def test_labels_take_trainings_type_and_spelling(ask):
+    assert ask("1,ELM.\n2,\n3,ash\n", "x,class\n1,oak\n2,elm\n").y.tolist() == ["elm", None, "ash"]
+    assert ask("1,2.0\n2,1.00e+00\n", "x,class\n1,1\n2,2\n").y.tolist() == [2, 1]
+
+
+def test_trainings_decimal_mark_settles_an_ambiguous_number(ask):
+    assert ask("x;z\n1,065;2\n", "x;z;class\n1,5;1;a\n2,5;2;b\n").X["x"][0] == 1.065
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("Leaf Width,colour\n2.5,Red\n", "no column named doors"),
+        ("a,b,c\n2.5,4,Red\n", "no column named Leaf Width, doors, colour"),
+        ("2.5,4\n", "2 columns and no names for them, but there should be 3"),
+        ("Red,4,2.5\n", 'Leaf Width should hold numbers, but has "Red"'),
+        ("Leaf Width,doors,colour\ninf,4,Red\n", "Leaf Width is infinite on line 2"),
+        ([[1, 2, 3], [1, 2]], "differ in length"),
+        ([], "no rows"),
+        (5, "expected"),
+    ],
+    ids=str,
+)
+def test_what_cannot_be_matched_is_named(ask, source, message):
+    with pytest.raises(InputError, match=message):
+        ask(source)
+
+
+def test_a_row_that_fits_two_ways_is_refused(ask):
+    with pytest.raises(InputError, match="not clear whether it holds class"):
+        ask("1,1\n", "id,x,class\n1,1,1\n2,2,2\n")
