@@ -31,11 +31,15 @@ METHODS: dict[str, Callable[[], Any]] = {
     "grid search": lambda: make_pipeline(
         SimpleImputer(),
         make_column_transformer((StandardScaler(), not_indicators), remainder="passthrough"),
-        GridSearchCV(KNeighborsClassifier(), {"n_neighbors": range(1, 30, 2)}),
+        GridSearchCV(KNeighborsClassifier(), {"n_neighbors": range(1, 30, 2)}, cv=folds(0)),
     ),
     "forest": lambda: make_pipeline(SimpleImputer(), RandomForestClassifier(random_state=0)),
     OURS: KNNClassifierCV,
 }
+
+
+def folds(seed: int) -> StratifiedKFold:
+    return StratifiedKFold(5, shuffle=True, random_state=seed)
 
 
 def measure(method: str, data: Dataset, seeds: int) -> tuple[float, float]:
@@ -44,7 +48,7 @@ def measure(method: str, data: Dataset, seeds: int) -> tuple[float, float]:
     y = data.y.to_numpy()
     errors, start = [], time.perf_counter()
     for seed in range(seeds):
-        for train, test in StratifiedKFold(5, shuffle=True, random_state=seed).split(X, y):
+        for train, test in folds(seed).split(X, y):
             model = METHODS[method]().fit(X.take(train, axis=0), y[train])
             errors.append(np.mean(model.predict(X.take(test, axis=0)) != y[test]))
     return 100 * float(np.mean(errors)), (time.perf_counter() - start) / seeds

@@ -17,7 +17,7 @@ from knn_hy.errors import InputError
 
 WINE, CULTIVARS = load_wine(return_X_y=True, as_frame=True)
 TWO = ["alcohol", "flavanoids"]
-AWKWARD = ["$5 to $10", r"$\frac{$", "_hidden", "<b>&"]
+AWKWARD = ["$5 to $10", r"$\frac{$", "_hidden", "<b>&猫"]
 
 
 @pytest.fixture
@@ -97,6 +97,7 @@ def test_categories_gaps_and_an_unseen_value(ax):
     assert ax.collections[1].get_offsets().round().tolist() == [[3, 2], [1, 6]]
 
 
+@pytest.mark.filterwarnings("error::UserWarning")
 def test_users_text_stays_text(tmp_path):
     file = tmp_path / "picture.svg"
     plot_confusion({(label, label): 1 for label in [*AWKWARD, "\x1b"]}, file=file)

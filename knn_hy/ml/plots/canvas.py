@@ -1,5 +1,6 @@
 """What every picture shares: its Axes, its colours, users' text, and the file."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
@@ -43,7 +44,9 @@ def canvas(ax: Axes | None, file: File, size: tuple[float, float] = (7, 4.8)) ->
     yield ax
     if file is not None:
         picture = BytesIO()
-        with rc_context({"svg.fonttype": "none"}):  # text stays text, in any script
+        with rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
+            if kind == "svg":  # its text stays text, which the viewer's own fonts draw
+                warnings.filterwarnings("ignore", "Glyph .* missing")
             ax.figure.figure.savefig(picture, format=kind, dpi=150, bbox_inches="tight")
         Path(file).expanduser().write_bytes(picture.getvalue())
 

@@ -13,7 +13,7 @@ from knn_hy.ml.model.categories import Categories
 from knn_hy.ml.model.table import Column, as_numbers, holds_numbers
 from knn_hy.ml.plots.canvas import name_ticks, plain
 
-STEPS = 300
+MOST_CATEGORIES = 300
 MARGIN = 0.05
 SCATTER = 0.3
 
@@ -29,32 +29,32 @@ class Dimension:
     edges: Floats
     cells: Any
 
-    def __init__(self, name: Hashable, column: Column, query: "Column | None") -> None:
+    def __init__(self, name: Hashable, column: Column, query: "Column | None", steps: int) -> None:
         self.name = name
         self.categorical = not holds_numbers(column)
         parts = [column] if query is None else [column, query]
         if self.categorical:
             self._lay_categories(np.concatenate([np.asarray(part, object) for part in parts]))
         else:
-            self._lay_numbers([as_numbers(part, name, 0) for part in parts])
+            self._lay_numbers([as_numbers(part, name, 0) for part in parts], steps)
 
-    def _lay_numbers(self, parts: list[Floats]) -> None:
+    def _lay_numbers(self, parts: list[Floats], steps: int) -> None:
         known = parts[0][~np.isnan(parts[0])]
         values = np.concatenate(parts)
         self.places = np.where(np.isnan(values), known.mean() if len(known) else 0.0, values)
         low, high = self.places.min(), self.places.max()
         margin = MARGIN * ((high - low) or abs(high) or 1)
-        self.edges = np.linspace(low - margin, high + margin, STEPS + 1)
+        self.edges = np.linspace(low - margin, high + margin, steps + 1)
         self.cells = (self.edges[:-1] + self.edges[1:]) / 2
 
     def _lay_categories(self, values: Column) -> None:
         categories = Categories(self.name)
         categories.learn(values)
         ordered = sorted(categories.codes, key=_reading_order)
-        if len(ordered) > STEPS:
+        if len(ordered) > MOST_CATEGORIES:
             raise InputError(
                 f"Cannot draw the {len(ordered):,} categories of {self.name!r}: "
-                f"the limit is {STEPS}."
+                f"the limit is {MOST_CATEGORIES}."
             )
         self.cells = np.fromiter(ordered, dtype=object)
         self.places = pd.Index(self.cells).get_indexer(values).astype(np.float64)

@@ -28,6 +28,8 @@ MOST_POINTS = 3000
 MOST_LINES = 50
 LEGEND_ROWS = 20
 TINT = 0.25
+STEPS = 300
+STEPS_FOR_A_FUNCTION = 60  # a Python metric is called for every cell and row
 
 
 def plot_regions(
@@ -64,7 +66,8 @@ def plot_regions(
         else:
             explanation = flat.explain(query)[0]
 
-    across, up = (_dimension(pair, query, side) for side in (0, 1))
+    steps = STEPS_FOR_A_FUNCTION if callable(flat.metric) else STEPS
+    across, up = (_dimension(pair, query, side, steps) for side in (0, 1))
     generator = np.random.default_rng(0)
     across.scatter(len(table), generator)
     up.scatter(len(table), generator)
@@ -136,10 +139,12 @@ def _as_row(query: Any, table: pd.DataFrame, pair: pd.DataFrame) -> pd.DataFrame
     return row.set_axis((table if row.shape[1] == table.shape[1] else pair).columns, axis=1)
 
 
-def _dimension(pair: pd.DataFrame, query: pd.DataFrame | None, side: int) -> Dimension:
+def _dimension(pair: pd.DataFrame, query: pd.DataFrame | None, side: int, steps: int) -> Dimension:
     name = pair.columns[side]
     title = name if isinstance(name, str) else f"column {name}"
-    return Dimension(title, pair[name], None if query is None else query[name])
+    return Dimension(
+        title, pair.iloc[:, side], None if query is None else query.iloc[:, side], steps
+    )
 
 
 def _draw_regions(ax: Axes, model: KNNClassifier, across: Dimension, up: Dimension) -> None:
