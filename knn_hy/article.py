@@ -12,8 +12,8 @@ from knn_hy.guards import datafile
 from knn_hy.guards.values import items_of, plain, whole_number
 from knn_hy.port import article as port
 from knn_hy.port import draw, tables
-from knn_hy.port.draw import RandomState
-from knn_hy.port.tables import ChiSquared
+from knn_hy.port.draw import RandomState as RandomState
+from knn_hy.port.tables import ChiSquared as ChiSquared
 from knn_hy.textfiles import FilePath, bundled
 
 Row = Iterable[Any]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from knn_hy.errors import InputError
@@ -45,9 +45,7 @@ def parse_examples(text: str, source_name: str, predicate: str = "example") -> l
     facts = []
     for clause in _clauses(_tokens(text, source_name)):
         texts = [token.text for token in clause]
-        if ":-" in texts or "-->" in texts:
-            continue
-        if texts[:2] == [predicate, "("]:
+        if texts[:2] == [predicate, "("] and not _is_rule(texts):
             facts.append(_Parser(clause, source_name).fact())
         elif stray := _swallowed(clause, predicate):
             raise _error(source_name, stray, f"expected a full stop before {predicate}")
@@ -93,13 +91,22 @@ def _clauses(tokens: Iterator[_Token]) -> Iterator[list[_Token]]:
     yield clause
 
 
+def _is_rule(texts: list[str]) -> bool:
+    """Whether `:-` follows the head of this clause at once."""
+    depths = accumulate((text == "(") - (text == ")") for text in texts[1:])
+    head_end = next((index for index, depth in enumerate(depths, 2) if depth == 0), 0)
+    return texts[head_end : head_end + 1] == [":-"]
+
+
 def _swallowed(clause: list[_Token], predicate: str) -> _Token | None:
     """A fact that stray text or a missing full stop has joined to the clause before it."""
-    depth = 0
-    for token, following in pairwise(clause):
-        if depth <= 0 and (token.text, following.text) == (predicate, "("):
+    depth, in_body = 0, False
+    for previous, token, following in zip(clause, clause[1:], clause[2:], strict=False):
+        depth += (previous.text in "([") - (previous.text in ")]")
+        in_body |= previous.text in (":-", "-->")
+        is_goal = in_body and previous.kind == "mark" and previous.text not in ")]"
+        if depth <= 0 and (token.text, following.text) == (predicate, "(") and not is_goal:
             return token
-        depth += (token.text in "([") - (token.text in ")]")
     return None
 
 

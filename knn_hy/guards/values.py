@@ -1,5 +1,6 @@
 """Checks on single values, shared by the article's guards and the lab's."""
 
+import math
 import reprlib
 from collections.abc import Hashable, Iterable, Mapping, Set
 from numbers import Real
@@ -41,7 +42,7 @@ def whole_number(value: Any, name: str, least: int | None = None) -> int:
         raise InputError(f"{name} must be a whole number, not {shown(value)}")
     if least is not None and value < least:
         raise InputError(f"{name} must be at least {least}, not {shown(value)}")
-    return int(value // 1)
+    return math.floor(value)
 
 
 def neighbour_count(k: Any, available: int, things: str) -> int:

@@ -10,7 +10,7 @@ from hy.models import Dict, Expression, Float, FString, Keyword, List, Set, Stri
 from knn_hy.port.cells import number_or_word
 
 _CHARACTER_NAMES = {"space": " ", "tab": "\t", "newline": "\n"}
-_HY_BINDERS = frozenset(["setv", "setx", "import", "require", "del", "global", "lfor", "gfor", "sfor", "dfor", "match"])
+_HY_BINDERS = "setv setx import require del global lfor gfor sfor dfor match".split()
 
 
 class LispReader(hy.HyReader):  # type: ignore[misc]

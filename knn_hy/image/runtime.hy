@@ -65,7 +65,7 @@
   (if (and (< (len items) 2)
            (all (gfor item items
                       (and (isinstance item Iterable)
-                           (not (isinstance item #(Cons Nil Vector Symbol Word)))))))
+                           (not (isinstance item #(Cons Nil Symbol Word)))))))
       (list #* items)
       (linked items)))
 

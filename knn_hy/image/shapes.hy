@@ -97,9 +97,10 @@
     (.append names name)
     (.append parameters (cond (is section None) name
                               (= section '&rest) `(unpack-iterable ~name)
-                              True `[~name ~default]))
-    (when (= section '&rest)
-      (.append preamble `(setv ~name (_lisp.linked ~name)))))
+                              True `[~name ...]))
+    (cond (= section '&rest) (.append preamble `(setv ~name (_lisp.linked ~name)))
+          ;; Lisp works a default out at each call; Python would do it once.
+          section (.append preamble `(when (is ~name ...) (setv ~name ~default)))))
   ;; Python would make each assigned variable local. Lisp assigns the one that is in scope.
   (setv scopes (dfor name (assigned body)
                      :if (not-in name names)

@@ -23,11 +23,12 @@ _TOKEN = re.compile(
 )
 
 # Words that take a body, which is indented by two rather than lined up with an argument.
-BODY_WORDS = frozenset(
-    ["defclass", "defmacro", "defn", "defparameter", "defun", "defvar", "do", "do*", "dolist", "dotimes", "except", "finally", "fn", "for", "lambda", "let", "let*", "match", "progn", "try", "unless", "when", "while", "with", "with-open-file"]
-)
-SPECIAL_WORDS = BODY_WORDS | frozenset(
-    ["and", "cond", "decf", "dfor", "gfor", "if", "import", "incf", "lfor", "not", "or", "pop", "push", "raise", "require", "return", "setf", "setq", "setv", "setx", "sfor"]
+BODY_WORDS = """defclass defmacro defn defparameter defun defvar do do* dolist dotimes except
+finally fn for lambda let let* match progn try unless when while with with-open-file""".split()
+SPECIAL_WORDS = (
+    BODY_WORDS
+    + """and cond decf dfor gfor if import incf lfor not or pop push raise
+require return setf setq setv setx sfor""".split()
 )
 
 # Of a terminal's own colours, those that read on both light and dark backgrounds.

@@ -54,9 +54,9 @@
 
 (defn identity [value] "`value` itself." value)
 
-(defn funcall [function #* arguments]
+(defn funcall [function / #* arguments #** keywords]
   "Call `function` with `arguments`."
-  ((as-function function) #* arguments))
+  ((as-function function) #* arguments #** keywords))
 
 (defn apply [function #* arguments]
   "Call `function` with `arguments`, the last of which is a list of more."

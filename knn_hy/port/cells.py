@@ -107,7 +107,7 @@ class Word(str):
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Symbol):
             return self.lower() == other.lower()
-        return str.__eq__(self, other)
+        return super().__eq__(other)
 
 
 def equal(one: Any, other: Any) -> bool:

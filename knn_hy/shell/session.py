@@ -3,6 +3,7 @@
 import shutil
 import sys
 import traceback
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,8 @@ class Session:
         self.image = Image("__main__")
         self.image.offer(study=self.study, traceback=self.traceback, show=show)
         self._tracebacks = tracebacks
+        # Python's advice on (1 2) is to add a comma.
+        warnings.filterwarnings("ignore", ".* is not callable", SyntaxWarning)
         self._article = None
         if article:
             from knn_hy.study.copy import load_copy

@@ -1,0 +1,65 @@
+"""Programs that we did not write, and a way to run ours as a user would."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from knn_hy.image.syntax import first_form
+
+ROOT = Path(__file__).parents[1]
+KNN_HY = [sys.executable, "-m", "knn_hy"]
+
+
+def knn_hy_command(*arguments, input=None, **options):
+    stdin = subprocess.DEVNULL if input is None else None
+    return subprocess.run(
+        [*KNN_HY, *map(str, arguments)],
+        input=input,
+        stdin=stdin,
+        capture_output=True,
+        text=True,
+        timeout=120,
+        **options,
+    )
+
+
+def forms_in(text):
+    """The bracketed forms that start a line of `text` with a name."""
+    return [first_form(text[start.start() :]) for start in re.finditer(r"^\([a-zA-Z]", text, re.M)]
+
+
+def article_forms(shared):
+    return forms_in((shared / "sources" / "article.txt").read_text(encoding="utf-8"))
+
+
+def sbcl(forms, folder):
+    """What a fresh SBCL, reading doubles, prints for each of `forms`."""
+    if not shutil.which("sbcl"):
+        pytest.skip("needs SBCL")
+    shutil.copy(ROOT / "wine.csv", folder)
+    (folder / "forms.lisp").write_text("\n".join(forms))
+    (folder / "driver.lisp").write_text(
+        """(require :asdf)
+        (handler-case
+            (let ((*standard-output* (make-broadcast-stream))) (asdf:load-system :cl-ppcre))
+          (error () (sb-ext:exit :code 77)))
+        (setf *read-default-float-format* 'double-float)
+        (with-open-file (in "forms.lisp")
+          (loop for form = (read in nil in) until (eq form in)
+                do (format t "~&~s~%@@@~%" (eval form))))"""
+    )
+    done = subprocess.run(
+        ["sbcl", "--script", "driver.lisp"], cwd=folder, capture_output=True, text=True, timeout=120
+    )
+    if done.returncode == 77:
+        pytest.skip("needs cl-ppcre")
+    assert done.returncode == 0, done.stderr[-2000:]
+    return [squeezed(text) for text in done.stdout.split("@@@")[:-1]]
+
+
+def squeezed(text):
+    return " ".join(text.split())
