@@ -1,103 +1,92 @@
-"""Share queries out among threads that run the kernels."""
+"""Share queries out among threads that run a compiled search."""
+
+from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
-from knn_hy.ml.engine.indexing import padded
-from knn_hy.ml.engine.kernels.layout import FANOUT, GROUP, LEAF, Index, Pools, Scratch
-from knn_hy.ml.engine.kernels.pools import COUNTED, SPARE
-from knn_hy.ml.engine.kernels.tree import find_homes
-from knn_hy.ml.engine.kernels.walk import search
+from knn_hy.ml.engine.kernels.layout import Results
 from knn_hy.ml.engine.metric import Floats, Found, Integers, Receiver
 from knn_hy.ml.engine.threads import run_all
 
-BATCH = 256
-CANDIDATES_AT_ONCE = 1 << 17
-NEIGHBORS_AT_ONCE = 1 << 17
-WORTH_THREADS = 1 << 25  # values compared, if the tree ruled nothing out
+Flag = NDArray[np.bool_]
+Answerer = Callable[[Integers, Results, Flag], None]
+
+NEIGHBORS_AT_ONCE = 1 << 18
+ROOM_FOR_TIES = 48
+WORTH_THREADS = 1 << 25  # values compared, if nothing were ruled out
 QUERY_COST = 1 << 14  # in the same unit, what a query costs even in a tiny table
 
 
+class CompiledIndex(Protocol):
+    rows: Floats
+
+    def plan(self, queries: Floats, k: int, margin: float | None) -> tuple[Integers, Answerer]:
+        """The best order for the queries, and a function that answers a run of them.
+
+        It gives up once the flag is set. A query whose ties do not fit keeps the count 0.
+        """
+
+
 def query_index(
-    index: Index, queries: Floats, k: int, margin: float | None, workers: int, receive: Receiver
+    index: CompiledIndex,
+    queries: Floats,
+    k: int,
+    margin: float | None,
+    workers: int,
+    receive: Receiver,
 ) -> None:
-    homes = np.zeros(len(queries), np.intp)
-    find_homes(index.tree, queries, homes)
+    waiting, answer = index.plan(queries, k, margin)
+    width = k if margin is None else k + k // 2 + ROOM_FOR_TIES
     stop = np.zeros(1, dtype=bool)
 
-    def answer(chosen: Integers) -> Integers:
-        """Hand on what is found, and return the queries that need more room for their ties."""
-        found = (
-            np.empty((len(chosen), width)),
-            np.empty((len(chosen), width), np.intp),
-            np.zeros(len(chosen), np.intp),
-        )
-        pools, scratch = _workspace(index, len(chosen), k, margin, width)
-        points = queries.take(chosen, axis=0)
-        widest = search(index, points, homes.take(chosen), pools, scratch, found, stop)
-        distances, rows, counts = found
-        done = slice(None) if np.count_nonzero(counts) == len(chosen) else counts > 0
-        if widest:
-            receive(Found(chosen[done], distances[done, :widest], rows[done, :widest]))
+    def work(chosen: Integers) -> Integers:
+        """Hand on what is found, and return the queries that need more room."""
+        distances, rows, counts = results = Results.empty(len(chosen), width)
+        answer(chosen, results, stop)
+        sizes = counts.tolist() if len(chosen) == 1 else (counts.min(), counts.max())
+        if sizes[0] == sizes[-1] > 0:
+            receive(Found(chosen, distances[:, : sizes[0]], rows[:, : sizes[0]]))
+        elif not stop[0]:
+            for lines in _alike(counts):
+                receive(_trimmed(chosen, results, lines))
         return chosen[counts == 0]
 
-    waiting = _by_home(homes)
-    width = k if margin is None else k + k // 2 + SPARE
-    if not search.signatures:  # type: ignore[attr-defined]
-        answer(waiting[:0])  # compile in this thread, where Ctrl-C can stop it
     while len(waiting):
-        threaded = len(waiting) * (index.rows.size + QUERY_COST) > WORTH_THREADS
-        threads = workers if threaded else 0
-        tasks = _share_out(waiting, threads, width)
-        left = run_all(answer, tasks, threads, lambda: stop.fill(True))
+        threads = workers if len(waiting) * (index.rows.size + QUERY_COST) > WORTH_THREADS else 0
+        if threads:  # compile in this thread, where Ctrl-C can stop it
+            answer(waiting[:0], Results.empty(0, width), stop)
+        left = run_all(work, _share_out(waiting, threads, width), threads, lambda: stop.fill(True))
         waiting = np.concatenate(left)
         width = min(8 * width, len(index.rows))
 
 
-def _by_home(homes: Integers) -> Integers:
-    """Queries in the order of their leaves. Both go in one key, as plain sorts are fastest."""
-    if len(homes) == 1:
-        return np.zeros(1, np.intp)
-    keys = homes << 32 | np.arange(len(homes))
-    keys.sort()
-    return keys & 0xFFFF_FFFF
-
-
 def _share_out(queries: Integers, threads: int, width: int) -> list[Integers]:
-    """Tasks of bounded size, with several for each thread so that all finish together."""
-    even_share = -(-len(queries) // (4 * threads or 1))
-    size = max(1, min(padded(even_share, GROUP), NEIGHBORS_AT_ONCE // width))
-    return [queries[start : start + size] for start in range(0, len(queries), size)]
+    """Tasks of bounded size. They shrink towards the end, so that the threads finish together."""
+    tasks, largest = [], max(1, NEIGHBORS_AT_ONCE // width)
+    smallest = len(queries) // (12 * threads) + 1 if threads else largest
+    while len(queries):
+        size = min(largest, max(smallest, len(queries) // (threads + 1)))
+        tasks.append(queries[:size])
+        queries = queries[size:]
+    return tasks
 
 
-def _workspace(
-    index: Index, queries: int, k: int, margin: float | None, width: int
-) -> tuple[Pools, Scratch]:
-    room = 2 * width + 2 * SPARE
-    capacity = room + LEAF + COUNTED | 8  # not a power of two, which would crowd the cache
-    batch = max(1, min(queries, BATCH, max(GROUP, CANDIDATES_AT_ONCE // capacity)))
-    pools = Pools(
-        k=k,
-        margin=-1.0 if margin is None else margin,
-        room=room,
-        lower=np.empty((batch, capacity)),
-        upper=np.empty((batch, capacity)),
-        rows=np.empty((batch, capacity), np.intp),
-        radii=np.empty(batch),
-        counts=np.empty(batch, np.intp),
-        prune_at=np.empty(batch, np.intp),
-        settle_at=np.empty(batch, np.intp),
-    )
-    levels, numeric_width = len(index.tree.level_starts) + 1, index.sketches.centres.shape[1]
-    scratch = Scratch(
-        numbers=np.zeros((batch, numeric_width)),
-        codes=np.zeros((batch, padded(len(index.columns.categorical), 4)), np.uint8),
-        rounded=np.empty(numeric_width, np.int16),
-        words=np.zeros((GROUP, len(index.columns.word_costs)), np.int32),
-        readings=np.empty((GROUP, 5)),
-        sums=np.zeros((2, GROUP, LEAF), np.int32),
-        scores=np.empty(LEAF, np.float32),
-        box_totals=np.empty((levels, batch, FANOUT)),
-        active=np.empty((levels, batch), np.intp),
-        active_counts=np.empty(levels, np.intp),
-    )
-    return pools, scratch
+def _alike(counts: Integers) -> list[Integers]:
+    """The answered lines. Those with ties go apart, so that the rest need no padding."""
+    answered = counts > 0
+    shortest = counts == counts.min(where=answered, initial=counts.max())
+    groups = np.flatnonzero(answered & shortest), np.flatnonzero(answered & ~shortest)
+    return [lines for lines in groups if len(lines)]
+
+
+def _trimmed(chosen: Integers, results: Results, lines: Integers) -> Found:
+    counts = results.counts[lines]
+    width = counts.max()
+    distances, rows = results.distances[lines, :width], results.rows[lines, :width]
+    if counts.min() < width:
+        padding = np.arange(width) >= counts[:, None]
+        np.putmask(distances, padding, np.inf)
+        np.putmask(rows, padding, 0)
+    return Found(chosen[lines], distances, rows)

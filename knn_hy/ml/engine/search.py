@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from knn_hy.ml.engine.metric import Metric, Receiver, RowFunction
+from knn_hy.ml.engine.metric import Floats, Metric, Receiver, RowFunction
 from knn_hy.ml.engine.scan import scan
 from knn_hy.ml.engine.threads import count_workers
 
 if TYPE_CHECKING:
-    from knn_hy.ml.engine.kernels.layout import Index
+    from knn_hy.ml.engine.querying import CompiledIndex
 
 # Costs are counted in values that the scan compares, each of which takes about a nanosecond.
 LOADING_COST = 400_000_000  # of importing numba and reading its cache
@@ -33,7 +33,7 @@ class Search:
         self.rows = rows
         self.metric = metric
         self._scanned_queries = 0
-        self._index: Index | None = None
+        self._index: CompiledIndex | None = None
 
     def run(
         self,
@@ -54,7 +54,6 @@ class Search:
             rows = np.asfortranarray(self.rows) if len(queries) > SCANS_PER_INDEX else self.rows
             scan(rows, self.metric, queries, k, margin, receive)
         else:
-            from knn_hy.ml.engine.indexing import build_index
             from knn_hy.ml.engine.querying import query_index
 
             workers = count_workers(n_jobs)
@@ -76,3 +75,10 @@ class Search:
     def __reduce__(self) -> tuple[Any, ...]:
         """The index suits one CPU and is quick to build, so a pickle leaves it out."""
         return Search, (self.rows, self.metric)
+
+
+def build_index(rows: Floats, metric: Metric, workers: int) -> "CompiledIndex":
+    from knn_hy.ml.engine.bitmap_index import BitmapIndex
+    from knn_hy.ml.engine.tree_index import TreeIndex
+
+    return BitmapIndex.if_suited(rows, metric) or TreeIndex(rows, metric, workers)

@@ -1,6 +1,6 @@
 """The arrays that the kernels share."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +10,23 @@ from knn_hy.ml.engine.metric import Floats, Integers, Norm
 Words = NDArray[np.int32]
 Singles = NDArray[np.float32]
 
-LEAF = 256  # rows in a leaf
 FANOUT = 8  # children of a node
 LANES = 8  # numeric columns that are worked on at once; rows of them are padded with zeros
 GROUP = 4  # queries that are compared with a leaf at once
 EUCLIDEAN, MANHATTAN, CHEBYSHEV = map(int, Norm)
+
+
+class Results(NamedTuple):
+    """For each query, as many distances and rows as its count says."""
+
+    distances: Floats
+    rows: Integers
+    counts: Integers
+
+    @staticmethod
+    def empty(queries: int, width: int) -> "Results":
+        shape = (queries, width)
+        return Results(np.empty(shape), np.empty(shape, np.intp), np.zeros(queries, np.intp))
 
 
 class Columns(NamedTuple):
@@ -35,6 +47,7 @@ class Columns(NamedTuple):
 class Tree(NamedTuple):
     """Rows in k-d order, cut into leaves, under levels of bounding boxes."""
 
+    leaf_size: int  # a power of two
     order: Integers  # the row at each position
     split_columns: Integers  # for each leaf, the split that parts it from the leaf before
     split_values: Floats
@@ -81,11 +94,30 @@ class Scratch(NamedTuple):
 
     numbers: Floats  # (query, padded numeric column)
     codes: NDArray[np.uint8]  # (query, categorical column)
-    rounded: NDArray[np.int16]  # (member of the group, padded numeric column)
-    words: Words  # (member, word)
+    words: Words  # (member of the group, word)
     readings: Floats  # (member, coefficient): how to read its sums
     sums: Words  # (numeric or categorical, member, row of the leaf)
     scores: Singles  # (row of the leaf)
     box_totals: Floats  # (level, query, child)
     active: Integers  # (level, place): the queries that reach the current node
     active_counts: Integers
+
+
+def padded(count: int, multiple: int) -> int:
+    return -(-count // multiple) * multiple
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
+    """An array that starts on a cache line, so that no vector straddles two."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    spacious = np.zeros(size + 64, np.uint8)
+    start = -spacious.ctypes.data % 64
+    return spacious[start : start + size].view(dtype).reshape(shape)
+
+
+def highest_codes(rows: Floats) -> Integers:
+    """Each column's maximum. numpy is slow on short rows, so 64 of them are taken as one."""
+    whole, width = len(rows) // 64 * 64, rows.shape[1]
+    folded = rows[:whole].reshape(-1, 64 * width).max(axis=0, initial=0).reshape(64, width)
+    highest: Floats = np.vstack([folded, rows[whole:]]).max(axis=0)
+    return highest.clip(max=2**31).astype(np.intp)

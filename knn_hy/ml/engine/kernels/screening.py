@@ -16,17 +16,32 @@ from knn_hy.ml.engine.kernels.layout import (
     CHEBYSHEV,
     EUCLIDEAN,
     GROUP,
-    LEAF,
     MANHATTAN,
     Columns,
     Index,
     Pools,
     Scratch,
+    Singles,
     Words,
 )
-from knn_hy.ml.engine.kernels.pools import bound_kth, prune, tighten
-from knn_hy.ml.engine.kernels.sketching import pack, round_offset, squared_offset
-from knn_hy.ml.engine.kernels.vectors import as_floats, at_most, load, lowest_bit, repeated, store
+from knn_hy.ml.engine.kernels.pools import COUNTED, bound_kth, prune, tighten
+from knn_hy.ml.engine.kernels.sketching import (
+    add_codes,
+    round_clipped_offset,
+    round_offset,
+    rows_of,
+    squared_offset,
+)
+from knn_hy.ml.engine.kernels.vectors import (
+    as_floats,
+    at_most,
+    load,
+    lowest_bit,
+    multiply_add,
+    repeated,
+    smaller,
+    store,
+)
 from knn_hy.ml.engine.kernels.words import STRIP
 from knn_hy.ml.engine.metric import Floats, Integers
 
@@ -45,6 +60,9 @@ def screen_leaf(
     centre, radius = index.sketches.centres[leaf], index.sketches.radii[leaf]
     for start in range(0, len(members), GROUP):
         group = members[start : start + GROUP]
+        if columns.norm == EUCLIDEAN:  # in a loop of their own, these long sums overlap
+            for place in range(len(group)):
+                scratch.readings[place, 0] = squared_offset(scratch.numbers[group[place]], centre)
         for place in range(len(group)):
             _place_query(columns, centre, radius, group[place], place, scratch)
         _compare(columns, leaf_words, scratch.words, scratch.sums)
@@ -61,28 +79,27 @@ def _place_query(
 ) -> None:
     """Round a query as seen from the leaf's centre, and note how to read its sums."""
     numbers, levels, width = scratch.numbers[query], columns.levels, len(columns.numeric)
-    step = radius / levels
+    step, query_words, reading = radius / levels, scratch.words[place], scratch.readings[place]
     if columns.norm == EUCLIDEAN:
         # |r - q|² = |r|² + |q|² - 2 r·q, and only the product is rounded. Each side moves by at
         # most √width / 2 of its own steps, which is weighed by the length of the other side.
-        base = squared_offset(numbers, centre)
+        base = reading[0]
         length = max(math.sqrt(base), radius)
-        round_offset(numbers, centre, length, levels, scratch.rounded)
+        round_offset(numbers, centre, levels / length, query_words)
         per_sum = -2 * step * (length / levels)
         below = above = step * length * (2 * math.sqrt(width) + width / levels)
         scale = (radius + length) ** 2
     else:
         # Every row lies in the cube that the query is clipped to, so in each column the clipped
         # part adds to all the differences alike. Each side moves by half a step a column.
-        base = round_offset(numbers, centre, radius, levels, scratch.rounded)
+        base = round_clipped_offset(numbers, centre, radius, levels / radius, query_words)
         per_sum = step
         below = above = step * width
         scale = base + 2 * radius * (width + 1)
         if columns.norm == CHEBYSHEV:
             base, below, above = 0.0, step, step + base
-    pack(columns, scratch.rounded, scratch.codes[query], scratch.words[place])
+    add_codes(columns, scratch.codes[query], query_words)
     scale += columns.cost_total
-    reading = scratch.readings[place]
     reading[0], reading[1], reading[2] = base, scale, per_sum
     reading[3] = below + ROUNDING * scale
     reading[4] = above + ROUNDING * scale + columns.cost_shortfall
@@ -97,7 +114,7 @@ def _comparison(fold: Callable[..., Any], finish: Callable[..., Any]) -> Callabl
     def compare(
         leaf: Words, first: int, last: int, group: Words, costs: Words, sums: Words
     ) -> None:
-        for strip in range(LEAF // STRIP):
+        for strip in range(len(leaf)):
             one = two = three = four = repeated(np.int32(0), STRIP)
             strip_words = leaf[strip]
             for signed_word in range(first, last):
@@ -146,17 +163,25 @@ def _collect(
 ) -> None:
     reading, scores = scratch.readings[place], scratch.scores
     base, scale, per_sum, below, above = reading[0], reading[1], reading[2], reading[3], reading[4]
-    per_total = 1 / scale
-    _score(index, leaf, place, per_sum * per_total, per_total, scratch)
-    order = index.tree.order[leaf * LEAF : (leaf + 1) * LEAF]
+    per_total, radius = 1 / scale, index.sketches.radii[leaf]
+    # The first is never 0, so that the infinite squares of a short leaf give infinite scores.
+    by_square = min(max(radius * radius * per_total, 1e-12), 1.0)
+    factors = by_square, per_sum * per_total, index.columns.cost_unit * per_total
+    parts = index.sketches.squares[leaf], scratch.sums[0, place], scratch.sums[1, place]
+    order = rows_of(index.tree, leaf)
     if pools.radii[query] == np.inf and len(order) >= pools.k:
-        kth = bound_kth(scores, pools.k, -base * per_total, 1.01)
+        for start in range(0, len(scores), BITS):
+            store(scores, start, _score(parts, factors, start))
+        kth = bound_kth(_group_minima(scores, pools.k), pools.k, -base * per_total, 1.01)
         tighten(pools, query, base + scale * kth + above)
     limit = min((pools.radii[query] + below - base) * per_total, 2.0)
     limits = repeated(np.float32(limit), BITS)
     count = np.uintp(pools.counts[query])
-    for start in range(0, LEAF, BITS):
-        hits = at_most(load(scores, start, BITS), limits)
+    for start in range(0, len(scores), BITS):
+        score = _score(parts, factors, start)
+        hits = at_most(score, limits)
+        if hits:
+            store(scores, start, score)
         while hits:
             row = np.uintp(start + lowest_bit(hits))
             hits &= hits - 1
@@ -169,19 +194,24 @@ def _collect(
 
 
 @inlined
-def _score(
-    index: Index, leaf: int, place: int, per_sum: float, per_total: float, scratch: Scratch
-) -> None:
-    columns, radius = index.columns, index.sketches.radii[leaf]
-    # Never 0, so that the infinite squares of a short leaf's padding give infinite scores.
-    by_square = repeated(np.float32(min(max(radius * radius * per_total, 1e-12), 1.0)), STRIP)
-    by_sum = repeated(np.float32(per_sum), STRIP)
-    by_mismatch = repeated(np.float32(columns.cost_unit * per_total), STRIP)
-    squares = index.sketches.squares[leaf]
-    sums, mismatches = scratch.sums[0, place], scratch.sums[1, place]
-    for start in range(0, LEAF, STRIP):
-        score = load(squares, start, STRIP) * by_square
-        score = score + as_floats(load(sums, start, STRIP)) * by_sum
-        if columns.cost_unit > 0:
-            score = score + as_floats(load(mismatches, start, STRIP)) * by_mismatch
-        store(scratch.scores, start, score)
+def _score(parts: tuple[Singles, Words, Words], factors: tuple[float, ...], start: int) -> Any:
+    squares, sums, mismatches = parts
+    score = load(squares, start, BITS) * repeated(np.float32(factors[0]), BITS)
+    by_sum = repeated(np.float32(factors[1]), BITS)
+    score = multiply_add(as_floats(load(sums, start, BITS)), by_sum, score)
+    if factors[2] > 0:
+        by_mismatch = repeated(np.float32(factors[2]), BITS)
+        score = multiply_add(as_floats(load(mismatches, start, BITS)), by_mismatch, score)
+    return score
+
+
+@inlined
+def _group_minima(scores: Singles, k: int) -> Singles:
+    """The lowest score of each of at least 3k groups. Their k-th is nearly the k-th of all."""
+    size = len(scores)
+    while size >= 2 * max(COUNTED, 3 * k):
+        size //= 2
+        for start in range(0, size, COUNTED):
+            lowest = smaller(load(scores, start, COUNTED), load(scores, size + start, COUNTED))
+            store(scores, start, lowest)
+    return scores[:size]

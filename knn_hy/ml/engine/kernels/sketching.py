@@ -6,8 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knn_hy.ml.engine.kernels.compiling import borrowed, entry_point, inlined, kernel
-from knn_hy.ml.engine.kernels.layout import EUCLIDEAN, LANES, LEAF, Columns, Index, Words
-from knn_hy.ml.engine.kernels.vectors import lane_sum, larger, load, repeated, smaller, store
+from knn_hy.ml.engine.kernels.layout import EUCLIDEAN, LANES, Columns, Index, Tree, Words
+from knn_hy.ml.engine.kernels.vectors import (
+    lane_sum,
+    larger,
+    load,
+    multiply_add,
+    prefetch,
+    repeated,
+    smaller,
+    store,
+)
 from knn_hy.ml.engine.kernels.words import STRIP
 from knn_hy.ml.engine.metric import Floats, Integers
 
@@ -19,17 +28,18 @@ SMALLEST_RADIUS = 1e-145
 def sketch_leaves(
     index: Index,
     extents: Floats,
-    space: tuple[Floats, Floats, NDArray[np.int16], NDArray[np.uint8]],
+    space: tuple[Floats, Floats, Words, NDArray[np.uint8]],
     first: int,
     last: int,
 ) -> None:
     """Fill in these leaves' sketches, and their `extents`: (leaf, lowest or highest, column)."""
     rows, columns, tree, sketches = borrowed(index)
-    numbers, squares, rounded, codes = borrowed(space)
+    numbers, squares, words, codes = borrowed(space)
     extents = borrowed(extents)
     for leaf in range(first, last):
-        order, centre = tree.order[leaf * LEAF : (leaf + 1) * LEAF], sketches.centres[leaf]
+        order, centre = rows_of(tree, leaf), sketches.centres[leaf]
         for place in range(len(order)):
+            prefetch(rows[order[min(place + 8, len(order) - 1)]], 0)
             unpack(columns, rows[order[place]], numbers[place], codes[place])
         _measure_extent(rows, order, extents[leaf, 0], extents[leaf, 1])
         _find_centre(numbers[: len(order)], centre)
@@ -40,10 +50,17 @@ def sketch_leaves(
         radius = sketches.radii[leaf] = math.sqrt(largest)
         per_square = (columns.norm == EUCLIDEAN) / largest
         for place in range(len(order)):
-            round_offset(numbers[place], centre, radius, columns.levels, rounded)
+            round_offset(numbers[place], centre, columns.levels / radius, words)
+            add_codes(columns, codes[place], words)
             sketches.squares[leaf, place] = squares[place] * per_square
             strip = sketches.words[leaf, place // STRIP]
-            pack(columns, rounded, codes[place], strip[:, place % STRIP])
+            for word in range(len(strip)):
+                strip[word, place % STRIP] = words[word]
+
+
+@inlined
+def rows_of(tree: Tree, leaf: int) -> Integers:
+    return tree.order[leaf * tree.leaf_size : (leaf + 1) * tree.leaf_size]
 
 
 @inlined
@@ -56,12 +73,8 @@ def unpack(columns: Columns, row: Floats, numbers: Floats, codes: NDArray[np.uin
 
 
 @inlined
-def pack(
-    columns: Columns, rounded: NDArray[np.int16], codes: NDArray[np.uint8], words: Words
-) -> None:
-    pairs, fours = rounded.view(np.int32), codes.view(np.int32)
-    for word in range(columns.numeric_words):
-        words[word] = pairs[word]
+def add_codes(columns: Columns, codes: NDArray[np.uint8], words: Words) -> None:
+    fours = codes.view(np.int32)
     for word in range(len(fours)):
         words[np.uintp(columns.numeric_words + word)] = fours[word]
 
@@ -71,26 +84,31 @@ def squared_offset(numbers: Floats, centre: Floats) -> float:
     total = repeated(0.0, LANES)
     for start in range(0, len(centre), LANES):
         offset = load(numbers, start, LANES) - load(centre, start, LANES)
-        total = total + offset * offset
+        total = multiply_add(offset, offset, total)
     return float(lane_sum(total))
 
 
 @inlined
-def round_offset(
-    numbers: Floats, centre: Floats, radius: float, levels: float, rounded: NDArray[np.int16]
-) -> float:
-    """Round `numbers - centre` to steps of `radius / levels`, each clipped to `radius`.
+def round_offset(numbers: Floats, centre: Floats, per_unit: float, words: Words) -> None:
+    """Store `(numbers - centre) × per_unit` as 16-bit whole numbers, two to a word."""
+    halves, factor = words.view(np.int16), repeated(per_unit, LANES)
+    for start in range(0, len(centre), LANES):
+        store(halves, start, (load(numbers, start, LANES) - load(centre, start, LANES)) * factor)
 
-    Returns the sum of what was clipped off.
-    """
-    per_unit = repeated(levels / radius, LANES)
+
+@inlined
+def round_clipped_offset(
+    numbers: Floats, centre: Floats, radius: float, per_unit: float, words: Words
+) -> float:
+    """The same, with each offset clipped to `radius`. Returns the sum of what is clipped off."""
+    halves, factor = words.view(np.int16), repeated(per_unit, LANES)
     lowest, highest = repeated(-radius, LANES), repeated(radius, LANES)
     excess = repeated(0.0, LANES)
     for start in range(0, len(centre), LANES):
         offset = load(numbers, start, LANES) - load(centre, start, LANES)
         clipped = smaller(larger(offset, lowest), highest)
         excess = excess + larger(offset - clipped, clipped - offset)
-        store(rounded, start, clipped * per_unit)
+        store(halves, start, clipped * factor)
     return float(lane_sum(excess))
 
 

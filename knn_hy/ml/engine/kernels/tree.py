@@ -3,7 +3,7 @@
 import numpy as np
 
 from knn_hy.ml.engine.kernels.compiling import borrowed, entry_point, inlined, kernel
-from knn_hy.ml.engine.kernels.layout import CHEBYSHEV, EUCLIDEAN, FANOUT, LEAF, Columns, Tree
+from knn_hy.ml.engine.kernels.layout import CHEBYSHEV, EUCLIDEAN, FANOUT, Columns, Tree
 from knn_hy.ml.engine.kernels.vectors import larger, load, repeated, smaller, store
 from knn_hy.ml.engine.metric import Floats, Integers
 
@@ -24,11 +24,11 @@ def split_leaves(
         half *= 2
     while half >= finest:
         for middle in range(first + half, last, 2 * half):
-            order = tree.order[(middle - half) * LEAF : (middle + half) * LEAF]
+            order = tree.order[(middle - half) * tree.leaf_size : (middle + half) * tree.leaf_size]
             column = _widest_column(rows, costs, order, spreads)
-            _partition_rows(rows, column, order, half * LEAF)
+            _partition_rows(rows, column, order, half * tree.leaf_size)
             tree.split_columns[middle] = column
-            tree.split_values[middle] = rows[order[half * LEAF], column]
+            tree.split_values[middle] = rows[order[half * tree.leaf_size], column]
         half //= 2
 
 

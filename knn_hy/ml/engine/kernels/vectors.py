@@ -40,9 +40,9 @@ def shuffle(builder: Any, first: Any, second: Any, lanes: Any) -> Any:
     return builder.shuffle_vector(first, second, picks)
 
 
-def _address(context: Any, builder: Any, array: Any, values: Any, vector: Vector) -> Any:
+def _address(context: Any, builder: Any, array: Any, values: Any, target: Any) -> Any:
     data = context.make_array(array)(context, builder, values[0]).data
-    pointer = context.get_value_type(vector).as_pointer()
+    pointer = context.get_value_type(target).as_pointer()
     return builder.bitcast(builder.gep(data, [values[1]]), pointer)
 
 
@@ -93,6 +93,29 @@ def as_floats(_typing: Any, integers: Any) -> Any:
 
 
 @instruction
+def multiply_add(_typing: Any, left: Any, right: Any, addend: Any) -> Any:
+    """Fused where the CPU can, so only for estimates."""
+
+    def build(builder: Any, *values: Any) -> Any:
+        name = f"llvm.fmuladd.v{left.lanes}f{left.dtype.bitwidth}"
+        return call(builder, name, values[0].type, *values)
+
+    return defined(left, (left, right, addend), build)
+
+
+@instruction
+def prefetch(_typing: Any, array: Any, position: Any) -> Any:
+    """Start fetching the cache line at a flat position."""
+
+    def build(context: Any, builder: Any, _: Any, values: Any) -> None:
+        address = _address(context, builder, array, values, types.uint8)
+        reading, keep_close, data = map(ir.IntType(32), (0, 3, 1))
+        call(builder, "llvm.prefetch.p0", ir.VoidType(), address, reading, keep_close, data)
+
+    return types.void(array, types.intp), build
+
+
+@instruction
 def lane_sum(_typing: Any, vector: Any) -> Any:
     """The sum of the lanes, in no particular order."""
 
@@ -114,6 +137,16 @@ def at_most(_typing: Any, vector: Any, limits: Any) -> Any:
         return builder.zext(bits, ir.IntType(64))
 
     return defined(types.int64, (vector, limits), build)
+
+
+@instruction
+def all_set(_typing: Any, words: Any) -> Any:
+    whole = ir.IntType(words.lanes * words.dtype.bitwidth)
+
+    def build(builder: Any, value: Any) -> Any:
+        return builder.icmp_unsigned("==", builder.bitcast(value, whole), whole(-1))
+
+    return defined(types.boolean, (words,), build)
 
 
 @instruction
@@ -149,3 +182,6 @@ def _define_operator(symbol: Any, name: str) -> None:
 _define_operator(operator.add, "fadd")
 _define_operator(operator.sub, "fsub")
 _define_operator(operator.mul, "fmul")
+_define_operator(operator.and_, "and_")
+_define_operator(operator.or_, "or_")
+_define_operator(operator.xor, "xor")

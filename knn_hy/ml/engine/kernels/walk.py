@@ -4,40 +4,38 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knn_hy.ml.engine.kernels.compiling import borrowed, entry_point, inlined
-from knn_hy.ml.engine.kernels.layout import FANOUT, Index, Pools, Scratch
+from knn_hy.ml.engine.kernels.layout import FANOUT, Index, Pools, Results, Scratch
 from knn_hy.ml.engine.kernels.pools import OVERFLOWED, empty, narrow, settle
 from knn_hy.ml.engine.kernels.screening import screen_leaf
 from knn_hy.ml.engine.kernels.sketching import unpack
 from knn_hy.ml.engine.kernels.tree import bound_boxes
+from knn_hy.ml.engine.kernels.vectors import prefetch
 from knn_hy.ml.engine.metric import Floats, Integers
 
 LEVEL_BITS = FANOUT.bit_length() - 1
+PREFETCHED_COLUMNS = 72
 
 
 @entry_point
-def search(
+def search_tree(
     index: Index,
     queries: Floats,
     homes: Integers,
     pools: Pools,
     scratch: Scratch,
-    found: tuple[Floats, Integers, Integers],
+    results: Results,
     stop: NDArray[np.bool_],
-) -> int:
-    """Fill `found` with each query's distances, rows and their count; return the largest count.
-
-    The queries come sorted by their `homes`. One whose ties do not fit gets the count 0.
-    """
+) -> None:
+    """The queries come sorted by their `homes`."""
     index, queries, homes, pools, scratch = borrowed((index, queries, homes, pools, scratch))
-    (distances, rows, counts), stop = borrowed((found, stop))
+    (distances, rows, counts), stop = borrowed((results, stop))
     for start in range(0, len(queries), len(pools.radii)):
         part = slice(start, start + len(pools.radii))
         _visit_homes(index, queries[part], homes[part], pools, scratch)
         _walk(index, queries[part], homes[part], pools, scratch, stop)
         if stop[0]:
-            return 0
+            return
         _report(index, queries[part], pools, distances[part], rows[part], counts[part])
-    return _pad(distances, rows, counts)
 
 
 @inlined
@@ -111,10 +109,12 @@ def _report(
     index: Index, queries: Floats, pools: Pools, distances: Floats, rows: Integers, counts: Integers
 ) -> None:
     norm, costs = index.columns.norm, index.columns.mismatch_costs
+    _shortlist(index.rows, pools, 0)
     for query in range(len(queries)):
-        count = 0
-        if pools.radii[query] != OVERFLOWED:
-            count = narrow(pools, query)
+        if query + 1 < len(queries):
+            _shortlist(index.rows, pools, query + 1)
+        count = pools.counts[query]
+        if count:
             count = settle(index.rows, norm, costs, queries[query], query, pools, count)
         counts[query] = count if count <= distances.shape[1] else 0
         for place in range(counts[query]):
@@ -123,11 +123,10 @@ def _report(
 
 
 @inlined
-def _pad(distances: Floats, rows: Integers, counts: Integers) -> int:
-    width = 0
-    for count in counts:
-        width = max(width, count)
-    for query in range(len(counts)):
-        for place in range(counts[query], width):
-            distances[query, place], rows[query, place] = np.inf, 0
-    return width
+def _shortlist(table: Floats, pools: Pools, query: int) -> None:
+    """Drop what the bounds allow, and start fetching the rest a turn before they are measured."""
+    if pools.radii[query] != OVERFLOWED:
+        pools.counts[query] = narrow(pools, query)
+    for row in pools.rows[query, : pools.counts[query]]:
+        for column in range(0, min(table.shape[1] + 7, PREFETCHED_COLUMNS), 8):
+            prefetch(table[row], min(column, table.shape[1] - 1))

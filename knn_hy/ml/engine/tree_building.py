@@ -4,7 +4,17 @@ from functools import partial
 
 import numpy as np
 
-from knn_hy.ml.engine.kernels.layout import FANOUT, LANES, LEAF, Columns, Index, Sketches, Tree
+from knn_hy.ml.engine.kernels.layout import (
+    FANOUT,
+    LANES,
+    Columns,
+    Index,
+    Sketches,
+    Tree,
+    aligned_zeros,
+    highest_codes,
+    padded,
+)
 from knn_hy.ml.engine.kernels.sketching import sketch_leaves
 from knn_hy.ml.engine.kernels.tree import split_leaves
 from knn_hy.ml.engine.kernels.words import STRIP
@@ -16,16 +26,18 @@ WORTH_THREADS = 1 << 18
 
 
 def build_index(rows: Floats, metric: Metric, workers: int) -> Index:
-    leaves, width = -(-len(rows) // LEAF), rows.shape[1]
+    width = rows.shape[1]
+    leaf_size = _leaf_size(width)
+    leaves = -(-len(rows) // leaf_size)
     columns = _describe_columns(rows, metric)
     boxes, level_starts = np.empty((0, width, 2, FANOUT)), np.empty(0, np.intp)
     splits = np.zeros(leaves, np.intp), np.zeros(leaves)
-    tree = Tree(np.arange(len(rows)), *splits, boxes, level_starts)
+    tree = Tree(leaf_size, np.arange(len(rows)), *splits, boxes, level_starts)
     sketches = Sketches(
         centres=np.zeros((leaves, padded(len(columns.numeric), LANES))),
         radii=np.empty(leaves),
-        squares=np.full((leaves, LEAF), np.inf, np.float32),
-        words=_aligned_zeros((leaves, LEAF // STRIP, len(columns.word_costs), STRIP)),
+        squares=np.full((leaves, leaf_size), np.inf, np.float32),
+        words=aligned_zeros((leaves, leaf_size // STRIP, len(columns.word_costs), STRIP), np.int32),
     )
     index = Index(rows, columns, tree, sketches)
     extents = np.empty((leaves, 2, width))
@@ -33,18 +45,19 @@ def build_index(rows: Floats, metric: Metric, workers: int) -> Index:
 
     _arrange(index, extents, 1, 1, leaves)  # compile in this thread, where Ctrl-C can stop it
     workers = workers if len(rows) * (width + 8) > WORTH_THREADS and workers > 1 else 0
-    task_leaves = min(VALUES_PER_TASK // (LEAF * width), leaves // (2 * workers or 1) * 2 or 1)
+    task_leaves = min(VALUES_PER_TASK // (leaf_size * width), leaves // (2 * workers or 1) * 2 or 1)
     span = 1 << (leaves - 1).bit_length()
     while span > max(1, task_leaves):  # the top of the tree, a level at a time
         halve = partial(_split, index, span, span // 2)
         run_all(halve, range(0, leaves, span), workers if span < leaves else 0)
         span //= 2
     run_all(partial(_arrange, index, extents, span, 1), range(0, leaves, span), workers)
-    return index._replace(tree=Tree(tree.order, *splits, *_stack_boxes(extents)))
+    return index._replace(tree=Tree(leaf_size, tree.order, *splits, *_stack_boxes(extents)))
 
 
-def padded(count: int, multiple: int) -> int:
-    return -(-count // multiple) * multiple
+def _leaf_size(width: int) -> int:
+    """Small leaves rule more rows out. With many columns few do, and each leaf has its price."""
+    return 256 if width < 16 else 512
 
 
 def _split(index: Index, span: int, finest: int, first: int) -> None:
@@ -56,12 +69,12 @@ def _split(index: Index, span: int, finest: int, first: int) -> None:
 def _arrange(index: Index, extents: Floats, span: int, finest: int, first: int) -> None:
     """Order and sketch one node's leaves."""
     _split(index, span, finest, first)
-    numeric_width = index.sketches.centres.shape[1]
+    leaf_size, numeric_width = index.tree.leaf_size, index.sketches.centres.shape[1]
     space = (
-        np.zeros((LEAF, numeric_width)),
-        np.empty(LEAF),
-        np.empty(numeric_width, np.int16),
-        np.zeros((LEAF, padded(len(index.columns.categorical), 4)), np.uint8),
+        np.zeros((leaf_size, numeric_width)),
+        np.empty(leaf_size),
+        np.zeros(len(index.columns.word_costs) + LANES, np.int32),
+        np.zeros((leaf_size, padded(len(index.columns.categorical), 4)), np.uint8),
     )
     sketch_leaves(index, extents, space, first, min(first + span, len(extents)))
 
@@ -83,7 +96,7 @@ def _describe_columns(rows: Floats, metric: Metric) -> Columns:
         word_costs[numeric_words:].view(np.uint8)[: len(units)] = units
         unit = float(terms.max()) / dearest
         # Codes that share a low byte look equal, and a sum that reaches 255 stops there.
-        reliable = (_highest(rows)[categorical] < 255) & (categorical_words <= 255)
+        reliable = (highest_codes(rows)[categorical] < 255) & (categorical_words <= 255)
         shortfall = max(0.0, total - unit * float(units[reliable].sum()))
     # Differences of rounded numbers fit in 16 bits, and their sums and products in 32.
     levels = float(min(2**14 - 1, 2**30 // max(1, len(numeric))))
@@ -91,11 +104,6 @@ def _describe_columns(rows: Floats, metric: Metric) -> Columns:
         int(metric.norm), costs, numeric, categorical, numeric_words, levels,
         word_costs, unit, total, shortfall,
     )  # fmt: skip
-
-
-def _highest(rows: Floats) -> Floats:
-    highest: Floats = rows.max(axis=0)
-    return highest
 
 
 def _stack_boxes(extents: Floats) -> tuple[Floats, Integers]:
@@ -108,11 +116,3 @@ def _stack_boxes(extents: Floats) -> tuple[Floats, Integers]:
         extents = np.stack([families[:, :, 0].min(axis=1), families[:, :, 1].max(axis=1)], axis=1)
     starts = np.cumsum([0, *map(len, levels[:-1])])
     return np.ascontiguousarray(np.concatenate(levels)), starts
-
-
-def _aligned_zeros(shape: tuple[int, ...]) -> "np.typing.NDArray[np.int32]":
-    """Words that start on a cache line, so that no vector straddles two."""
-    size = int(np.prod(shape))
-    spacious = np.zeros(size + 16, np.int32)
-    start = -spacious.ctypes.data % 64 // 4
-    return spacious[start : start + size].reshape(shape)

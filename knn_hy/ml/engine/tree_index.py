@@ -1,0 +1,66 @@
+"""The search for any table: a k-d tree whose leaves hold rounded rows."""
+
+import numpy as np
+
+from knn_hy.ml.engine.kernels.layout import FANOUT, GROUP, LANES, Pools, Results, Scratch, padded
+from knn_hy.ml.engine.kernels.pools import COUNTED, SPARE
+from knn_hy.ml.engine.kernels.tree import find_homes
+from knn_hy.ml.engine.kernels.walk import search_tree
+from knn_hy.ml.engine.metric import Floats, Integers, Metric
+from knn_hy.ml.engine.querying import Answerer, Flag
+from knn_hy.ml.engine.tree_building import build_index
+
+BATCH = 256
+CANDIDATES_AT_ONCE = 1 << 19
+
+
+class TreeIndex:
+    def __init__(self, rows: Floats, metric: Metric, workers: int) -> None:
+        self.rows = rows
+        self.index = build_index(rows, metric, workers)
+
+    def plan(self, queries: Floats, k: int, margin: float | None) -> tuple[Integers, Answerer]:
+        """Queries go in the order of their home leaves, so that a batch shares its leaves."""
+        homes = np.zeros(len(queries), np.intp)
+        find_homes(self.index.tree, queries, homes)
+
+        def answer(chosen: Integers, results: Results, stop: Flag) -> None:
+            pools = self._pools(len(chosen), k, margin, results.rows.shape[1])
+            scratch = self._scratch(len(pools.radii))
+            points = queries.take(chosen, axis=0)
+            search_tree(self.index, points, homes.take(chosen), pools, scratch, results, stop)
+
+        return homes.argsort(), answer
+
+    def _pools(self, queries: int, k: int, margin: float | None, width: int) -> Pools:
+        room = 2 * width + 2 * SPARE
+        # An odd number of cache lines, so that the pools do not all compete for the same few.
+        capacity = padded(room + self.index.tree.leaf_size + COUNTED, 16) + 8
+        batch = max(1, min(queries, BATCH, CANDIDATES_AT_ONCE // capacity))
+        return Pools(
+            k=k,
+            margin=-1.0 if margin is None else margin,
+            room=room,
+            lower=np.empty((batch, capacity)),
+            upper=np.empty((batch, capacity)),
+            rows=np.empty((batch, capacity), np.intp),
+            radii=np.empty(batch),
+            counts=np.empty(batch, np.intp),
+            prune_at=np.empty(batch, np.intp),
+            settle_at=np.empty(batch, np.intp),
+        )
+
+    def _scratch(self, batch: int) -> Scratch:
+        _, columns, tree, sketches = self.index
+        levels = len(tree.level_starts) + 1
+        return Scratch(
+            numbers=np.zeros((batch, sketches.centres.shape[1])),
+            codes=np.zeros((batch, padded(len(columns.categorical), 4)), np.uint8),
+            words=np.zeros((GROUP, len(columns.word_costs) + LANES), np.int32),
+            readings=np.empty((GROUP, 5)),
+            sums=np.zeros((2, GROUP, tree.leaf_size), np.int32),
+            scores=np.empty(tree.leaf_size, np.float32),
+            box_totals=np.empty((levels, batch, FANOUT)),
+            active=np.empty((levels, batch), np.intp),
+            active_counts=np.empty(levels, np.intp),
+        )
