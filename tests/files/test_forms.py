@@ -264,3 +264,18 @@ def test_any_text_gives_a_table_or_one_clear_line(tmp_path_factory, start, piece
         assert str(error).isprintable()
     else:
         assert len(data.X) == len(data.y) == len(set(data.lines)) > 0
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_size_of_the_pieces_changes_nothing(load, monkeypatch, form):
+    text = FORMS[form](written([HEADER, *ROWS]))
+    whole = load(text)
+    monkeypatch.setattr("knn_hy.ml.files.body.PIECE_BYTES", 1)
+    pieces = load(text)
+    assert_is_the_table(pieces)
+    assert (pieces.lines.tolist(), pieces.notes) == (whole.lines.tolist(), whole.notes)
+
+
+def test_a_piece_does_not_end_inside_a_cell(load, monkeypatch):
+    monkeypatch.setattr("knn_hy.ml.files.body.PIECE_BYTES", 1)
+    assert load('x,note,class\n1,"a\nb\nc",p\n2,d,q\n').lines.tolist() == [2, 5]

@@ -1,97 +1,121 @@
 """Parse the data rows of delimited text, and see that none has too many cells or too few."""
 
 import io
+import os
 import re
-import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from statistics import mode
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from knn_hy.errors import InputError
 from knn_hy.ml.display import counted
 from knn_hy.ml.files.separators import Record, line_start, records
 from knn_hy.ml.files.table import check_size
 
+PIECE_BYTES = 2**22
 
+
+@dataclass(frozen=True)
 class Body:
-    """The rows of delimited UTF-8 from `line` on. Large files are read in place, not copied."""
+    """The rows of delimited UTF-8 from `line` on.
 
-    def __init__(self, data: bytes, line: int, separator: str) -> None:
-        self.data, self.line, self.separator = data, line, separator
-        self.start = line_start(data, line - 1)
+    They are parsed a piece at a time, on all cores, so that a flaw slows down one piece only.
+    """
 
-    def parse(
-        self, width: int, plain: Collection[int], decimal: str, gaps: Collection[str]
-    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+    data: bytes
+    line: int
+    separator: str
+    width: int
+    decimal: str
+    gaps: Collection[str]  # any other text spoils a column of numbers
+
+    def parse(self, plain: Collection[int]) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The cells of every row, blank or not, as text but for the `plain` columns of numbers.
 
         Beside them, each row's `line`, its `width`, and its `extent` up to the last filled cell.
         """
-        shapes = self._shapes(width)
-        # pandas takes the number of columns from the first row.
-        is_first_short = shapes["width"].iloc[0] < width
-        header = (self.separator.join("x" * width) + "\n").encode()
-        data = header + self.data[self.start :] if is_first_short else self.data
+        places = list(self._pieces())
+        with ThreadPoolExecutor(min(len(places), os.cpu_count() or 1, 8)) as pool:
+            parsing, shapes, line = [], [], self.line
+            for place in places:
+                found, line = self._shapes(self.data[place], line)
+                shapes.append(found)
+                parsing.append(pool.submit(self._read, place, range(self.width), plain))
+            pieces = [future.result() for future in parsing]
+            # Words further down have spoilt these columns, which are read again as text.
+            kinds = zip(*([dtype.kind for dtype in piece.dtypes] for piece in pieces), strict=True)
+            spoilt = [at for at, kind in enumerate(kinds) if set(kind) - set("iuf") and at in plain]
+            cells = pd.concat(pieces, ignore_index=True)
+            if spoilt:
+                texts = pool.map(lambda place: self._read(place, spoilt, ()), places)
+                cells[spoilt] = pd.concat(texts, ignore_index=True)
+        all_shapes = pd.DataFrame(np.concatenate(shapes), columns=["line", "width", "extent"])
+        if len(all_shapes) != len(cells):
+            raise InputError("its quotation marks do not pair up")
+        return cells, all_shapes
 
-        def read(used: Collection[int], numeric: Collection[int]) -> pd.DataFrame:
-            stream = io.BytesIO(data)
-            stream.seek(0 if is_first_short else self.start)
-            gap_marks: dict[Any, Any] = dict.fromkeys(numeric, ("", *gaps))
-            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-                return pd.read_csv(
-                    stream,
-                    sep=self.separator,
-                    header=0 if is_first_short else None,
-                    names=range(width) if is_first_short else None,
-                    usecols=list(used),
-                    index_col=False,
-                    nrows=len(shapes),
-                    dtype=dict.fromkeys(set(used) - set(numeric), object),
-                    na_values=gap_marks,
-                    keep_default_na=False,
-                    decimal=decimal,
-                    skipinitialspace=True,
-                    skip_blank_lines=False,
-                )
+    def _pieces(self) -> Iterator[slice]:
+        """Runs of whole lines, which never end inside quotation marks."""
+        data, start = self.data, line_start(self.data, self.line - 1)
+        while start < len(data):
+            end = line_start(data, 1, min(start + PIECE_BYTES * (1 + self.width // 200), len(data)))
+            quotes = data.count(b'"', start, end) if data.find(b'"', start, end) >= 0 else 0
+            while quotes % 2 and end < len(data):
+                end, last = line_start(data, 1, end), end
+                quotes += data.count(b'"', last, end)
+            yield slice(start, end)
+            start = end
 
+    def _read(self, place: slice, used: Collection[int], numeric: Collection[int]) -> pd.DataFrame:
+        # pandas takes the number of columns from the first line.
+        header = (self.separator.join("x" * self.width) + "\n").encode()
+        gap_marks: dict[Any, Any] = dict.fromkeys(numeric, tuple(self.gaps))
         try:
-            cells = read(range(width), plain)
+            return pd.read_csv(
+                io.BytesIO(b"".join([header, memoryview(self.data)[place]])),
+                sep=self.separator,
+                header=0,
+                names=range(self.width),
+                usecols=list(used),
+                index_col=False,
+                dtype=dict.fromkeys(set(used) - set(numeric), object),
+                na_values=gap_marks,
+                keep_default_na=False,
+                decimal=self.decimal,
+                skipinitialspace=True,
+                skip_blank_lines=False,
+                low_memory=False,
+            )
         except pd.errors.ParserError:
             raise InputError("a quotation mark is not closed") from None
-        # Words further down have spoilt these columns, which are read again as text.
-        if spoilt := [at for at in plain if at < width and cells[at].dtype.kind not in "iuf"]:
-            cells[spoilt] = read(spoilt, ())
-        return cells, shapes[: len(cells)]
 
-    def _shapes(self, width: int) -> pd.DataFrame:
-        """pandas neither reports lines nor minds a short row, so these are found separately."""
+    def _shapes(self, piece: bytes, line: int) -> tuple[NDArray[np.int64], int]:
+        """Each row's shape, and the next line. pandas neither tells lines nor minds a short row."""
         separator = self.separator.encode()
-        others = bytes(set(range(256)) - {*separator, *b'"\n'})
-        skeleton = self.data.translate(None, others)
-        skeleton = skeleton[line_start(skeleton, self.line - 1) :].replace(b'""', b"")
-        line_ends = len(self.data[-100:]) - len(self.data[-100:].rstrip(b"\n"))
-        count = skeleton.count(b"\n") - line_ends + 1
-        check_size(count, width)
-        regular = ((separator * (width - 1) + b"\n") * count)[:-1] + b"\n" * line_ends
-        if separator != b" " and re.sub(rb'"[^"\n]*"', b"", skeleton) == regular:
-            lines = np.arange(self.line, self.line + count)
-            return pd.DataFrame({"line": lines, "width": width, "extent": width})
-        return self._scanned_shapes()
-
-    def _scanned_shapes(self) -> pd.DataFrame:
-        text = self.data[self.start :].decode().rstrip("\n")
+        skeleton = piece.translate(None, bytes(set(range(256)) - {*separator, *b'"\n'}))
+        skeleton += b"" if piece.endswith(b"\n") else b"\n"
+        count = skeleton.count(b"\n")
+        check_size(line + count - self.line, self.width)
+        unquoted = re.sub(rb'"[^"\n]*"', b"", skeleton.replace(b'""', b""))
+        if separator != b" " and unquoted == (separator * (self.width - 1) + b"\n") * count:
+            shapes = np.full((count, 3), self.width)
+            shapes[:, 0] = np.arange(line, line + count)
+            return shapes, line + count
 
         def scan(strict: bool) -> list[tuple[int, int, int]]:
-            rows = records(text, self.separator, self.line, strict)
-            return [(line, len(cells), extent(cells)) for line, cells in rows]
+            rows = records(piece.decode(), self.separator, line, strict)
+            return [(start, len(cells), extent(cells)) for start, cells in rows]
 
-        shapes = scan(strict=False)
-        if len(shapes) <= text.count("\n"):  # cells hold line breaks, or a stray quote ate lines
+        scanned = scan(strict=False)
+        if len(scanned) < count:  # cells hold line breaks, or a stray quotation mark ate lines
             scan(strict=True)
-        return pd.DataFrame(np.array(shapes), columns=["line", "width", "extent"])
+        return np.array(scanned), line + count
 
 
 def extent(cells: list[str]) -> int:

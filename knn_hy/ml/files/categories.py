@@ -35,9 +35,10 @@ def as_written(cells: pd.Series, reading: Reading) -> pd.Series:
     codes, distinct = pd.factorize(cells)
     if cells.dtype.kind in "iuf":
         distinct = pd.Index(map(format_number, distinct), dtype=object)
-    written = pd.Series(pd.Categorical.from_codes(codes, distinct))
-    gaps = [text for text in distinct.tolist() if reading.is_gap(text)]
-    return written.cat.remove_categories(gaps) if gaps else written
+    texts: list[str] = distinct.tolist()
+    is_kept = np.array([text.strip() not in reading.gaps for text in texts], dtype=bool)
+    new_codes = np.append(np.where(is_kept, is_kept.cumsum() - 1, -1), -1)
+    return pd.Series(pd.Categorical.from_codes(new_codes[codes], distinct[is_kept]))
 
 
 def merge_spellings(

@@ -1,5 +1,6 @@
 """Decide whether a column holds numbers or categories, and read it as such."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -14,7 +15,7 @@ from knn_hy.errors import InputError
 from knn_hy.ml.display import counted, quoted
 from knn_hy.ml.files.categories import as_written, merge_spellings
 from knn_hy.ml.files.numbers import Number, format_number, is_number, marks_shown, parse_number
-from knn_hy.ml.files.table import Reading, Table
+from knn_hy.ml.files.table import GAPS, Reading, Table
 
 FEW = 10  # distinct values
 _DASH_OR_NONE = re.compile(r"\s*([-\u2013\u2014]+|none|nil|missing)\s*", re.IGNORECASE)
@@ -36,14 +37,16 @@ class Column:
 
     @cached_property
     def present(self) -> pd.Series:
-        return self.values.dropna()
+        return self.values.dropna() if self.values.hasnans else self.values
 
     @cached_property
     def is_whole(self) -> bool:
         if not self.is_numeric or self.fault:
             return False
-        numbers = self.present.to_numpy()
-        return all(np.array_equal(part, np.rint(part)) for part in (numbers[:100], numbers))
+        numbers = self.values.to_numpy()
+        return all(
+            np.array_equal(part, np.rint(part), equal_nan=True) for part in (numbers[:100], numbers)
+        )
 
     @cached_property
     def distinct(self) -> int:
@@ -92,32 +95,39 @@ def read_numbers(table: Table, name: str, reading: Reading, unit: str | None = N
     """The column as numbers in `unit`, by default its commonest. Any other text is a gap."""
     cells = table.cells[name]
     if cells.dtype.kind in "iuf":
-        column = Column(name, cells.astype(float))
-    elif (plain := _plain_numbers(cells, table, reading)) is not None:
-        column = Column(name, plain)
+        column = Column(name, cells if cells.dtype == float else cells.astype(float))
     else:
-        column = _written_numbers(table, name, reading, unit)
+        column = _plain_numbers(table, name, reading) or _written_numbers(
+            table, name, reading, unit
+        )
+    marks = [parse_number(mark).with_point for mark in reading.gaps - GAPS if is_number(mark)]
+    if marks:
+        column.values = column.values.mask(column.values.isin(marks))
     if (infinite := np.isinf(column.values.to_numpy())).any():
         line = table.lines[infinite.argmax()]
         column.fault = f"{name} is infinite on line {line}: make that a number or a gap"
     return column
 
 
-def _plain_numbers(cells: pd.Series, table: Table, reading: Reading) -> pd.Series | None:
+def _plain_numbers(table: Table, name: str, reading: Reading) -> Column | None:
     """The quick way, for text that is all plain numbers and gaps."""
     if table.decimal != ".":
         return None
+    cells = table.cells[name]
     numbers = pd.to_numeric(cells, errors="coerce").astype(float)
-    if any(map(is_number, reading.gaps)) or not all(
-        map(reading.is_gap, cells[numbers.isna()].dropna().unique())
-    ):
-        return None
-    return numbers
+    is_plain = all(map(reading.is_gap, cells[numbers.isna()].unique()))
+    return Column(name, numbers) if is_plain else None
 
 
 def _written_numbers(table: Table, name: str, reading: Reading, unit: str | None) -> Column:
     written = as_written(table.cells[name], reading)
-    numbers = [parse_number(text) for text in written.cat.categories.tolist()]
+    texts = written.cat.categories.to_numpy(object)
+    # pandas is much the quicker, but cannot tell that 1.065 may be 1065.
+    quick = pd.to_numeric(texts, errors="coerce") if table.decimal == "." else [np.nan] * len(texts)
+    numbers = [
+        parse_number(text) if math.isnan(value) else Number(value, value)
+        for text, value in zip(texts.tolist(), map(float, quick), strict=True)
+    ]
     codes = written.cat.codes.to_numpy()
 
     def by_row(by_text: list[float]) -> NDArray[np.float64]:

@@ -107,7 +107,7 @@ def load_dataset(
     `keep_case` keeps "Co" apart from "CO". The others say how the file is written; `skip` is a
     number of lines at its top.
     """
-    gaps = GAPS if missing is None else frozenset(map(str, _several(missing)))
+    gaps = GAPS if missing is None else frozenset(["", *map(str, _several(missing))])
     reading = Reading(encoding, separator, decimal, header, skip, sheet, gaps, keep_case)
     with naming(source_name(path)):
         table = read_table(path, reading)

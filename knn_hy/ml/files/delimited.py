@@ -10,7 +10,7 @@ from knn_hy.errors import InputError
 from knn_hy.ml.display import counted, listed, quoted
 from knn_hy.ml.files.body import Body, check_widths
 from knn_hy.ml.files.layout import Layout, find_layout
-from knn_hy.ml.files.numbers import is_number, marks_shown, parse_number
+from knn_hy.ml.files.numbers import marks_shown, parse_number
 from knn_hy.ml.files.other_rows import data_rows, is_blank
 from knn_hy.ml.files.separators import Record, find_separator, head, line_start, records, squeezed
 from knn_hy.ml.files.table import Reading, Table, check_size, distinct_names
@@ -33,12 +33,13 @@ def read_delimited(data: bytes, reading: Reading, names: list[str] | None = None
     if not layout.data:
         raise InputError("there are no rows below the header")
 
-    body = Body(data, layout.data[0].line, separator)
     header = _header(layout)
     decimal = _decimal_mark(layout.data, separator, reading)
     # A query's cells are kept as written, to be written out again beside its prediction.
-    plain = [] if reading.familiar else _plain_columns(layout.data, decimal, reading)
-    cells, shapes = body.parse(len(header), plain, decimal or ".", reading.gaps)
+    plain = set() if reading.familiar else _plain_columns(layout.data, decimal, reading)
+    gaps = reading.gaps & {"", "?", "NA", *(cell for row in layout.data for cell in row.cells)}
+    body = Body(data, layout.data[0].line, separator, len(header), decimal or ".", gaps)
+    cells, shapes = body.parse(plain)
     cells.columns = pd.Index(distinct_names(header))
 
     is_data, others = data_rows(cells, shapes, header)
@@ -86,17 +87,16 @@ def _decimal_mark(rows: list[Record], separator: str, reading: Reading) -> str |
     return None if separator == ";" else "."
 
 
-def _plain_columns(rows: list[Record], decimal: str | None, reading: Reading) -> list[int]:
+def _plain_columns(rows: list[Record], decimal: str | None, reading: Reading) -> set[int]:
     """The columns that start with plain numbers, which pandas can parse at full speed."""
     fraction = rf"|-?(0|[1-9]\d*)?[{decimal}]\d+([eE][-+]?\d+)?" if decimal else ""
     plain = re.compile(rf"-?(0|[1-9]\d{{0,14}}){fraction}")
     columns = zip_longest(*(row.cells for row in rows), fillvalue="")
-    return [
+    return {
         position
         for position, column in enumerate(columns)
         if all(plain.fullmatch(cell) or reading.is_gap(cell) for cell in set(column))
-        and not any(map(is_number, reading.gaps))
-    ]
+    }
 
 
 def _drop_blank_margins(table: Table, header: list[str]) -> None:

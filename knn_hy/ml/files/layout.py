@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from statistics import median_high, mode
 
 from knn_hy.errors import InputError
@@ -137,10 +137,12 @@ def _is_commented_header(row: Record, data: list[Record], reading: Reading) -> b
 def _compare(row: Record, below: list[Record], reading: Reading) -> Evidence:
     familiar = reading.familiar.categories if reading.familiar else frozenset()
     tally: Counter[str] = Counter()
-    columns = list(zip_longest(*(other.cells for other in below), fillvalue=""))
-    for cell, column in zip_longest(row.cells, columns[: len(row.cells)], fillvalue=""):
+    width = len(row.cells)
+    for position in {*range(width)[:100], *range(width)[-100:]}:
+        cell = row.cells[position]
         if reading.is_gap(cell):
             continue
+        column = (other.cells[position] for other in below if position < len(other.cells))
         values = [value for value in column if not reading.is_gap(value)]
         if is_bare_number(cell):
             tally["numbers"] += 1

@@ -34,7 +34,7 @@ def data_rows(
     is_data = np.ones(len(cells), dtype=bool)
     is_data[_blank_rows(cells)] = False
     ragged = np.flatnonzero(is_data & (widths != len(header)))[:1000]
-    others = [row for row in ragged if COMMENT.match(f"{cells.iat[row, 0]} ")]
+    others = [row for row in ragged if COMMENT.match(f"{cells.iat[row, 0]!s} ")]
     others += _repeated_headers(cells, header)
     is_data[others] = False
 
@@ -49,9 +49,9 @@ def data_rows(
 
 def _blank_rows(cells: pd.DataFrame) -> NDArray[np.intp]:
     rows = np.arange(len(cells))
-    for name in sorted(cells, key=lambda name: cells[name].dtype.kind not in "iuf"):
+    for position in np.argsort([dtype.kind == "O" for dtype in cells.dtypes]):  # numbers are quick
         if len(rows):
-            rows = rows[is_blank(cells[name].iloc[rows])]
+            rows = rows[is_blank(cells.iloc[rows, position])]
     return rows
 
 
@@ -59,9 +59,9 @@ def _repeated_headers(cells: pd.DataFrame, header: list[str]) -> list[int]:
     """Joining files end to end leaves their headers among the rows."""
     rows = np.arange(len(cells) if any(header) else 0)
     for position, name in enumerate(header):
-        column = cells.iloc[:, position]
         if name and len(rows):
-            rows = rows[column.to_numpy()[rows] == name] if column.dtype == object else rows[:0]
+            column = cells.iloc[:, position]
+            rows = rows[column.iloc[rows] == name] if column.dtype.kind == "O" else rows[:0]
     return list(rows)
 
 

@@ -15,7 +15,7 @@ MAX_COLUMNS = 20_000
 MAX_CELLS = 200_000_000
 
 GAPS = frozenset(
-    {"?", ".", "NA", "na", "N/A", "n/a", "NaN", "nan", "NAN", "<NA>", "NULL", "null", "\\N"}
+    {"", "?", ".", "NA", "na", "N/A", "n/a", "NaN", "nan", "NAN", "<NA>", "NULL", "null", "\\N"}
     | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
 )
 
@@ -55,8 +55,7 @@ class Reading:
             raise InputError("the number of lines to skip cannot be negative")
 
     def is_gap(self, text: str) -> bool:
-        text = text.strip()
-        return not text or text in self.gaps
+        return text.strip() in self.gaps
 
 
 @dataclass
