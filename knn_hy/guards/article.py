@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable, Iterator
 from decimal import Decimal
-from itertools import chain
+from functools import reduce
 from numbers import Real
+from operator import iconcat
 from typing import Any, TypeVar
 
 from knn_hy.errors import InputError
@@ -116,15 +117,15 @@ def _are_clean(rows: list[list[Any]], width: int) -> bool:
     """A quick look that passes ordinary rows, since it runs on every call."""
     if set(map(len, rows)) != {width}:
         return False
-    features = [*chain.from_iterable(rows)]
+    features: list[Any] = reduce(iconcat, rows, [])
     labels = features[width - 1 :: width]
     del features[width - 1 :: width]
+    return set(map(type, labels)) <= {int, str, Word} and _are_features(features)
+
+
+def _are_features(values: list[Any]) -> bool:
     try:
-        return (
-            set(map(type, features)) <= _PLAIN_NUMBERS
-            and math.hypot(*features) <= LARGEST_FEATURE
-            and set(map(type, labels)) <= {int, str, Word}
-        )
+        return set(map(type, values)) <= _PLAIN_NUMBERS and math.hypot(*values) <= LARGEST_FEATURE
     except OverflowError:
         return False
 
@@ -144,7 +145,10 @@ def _point(row: list[Any], width: int, name: str) -> list[Any]:
         raise InputError(
             f"{name} has {len(row)} entries; it needs {width - 1}, or {width} with its label"
         )
-    return Vector([*_features(row[: width - 1], name), row[-1] if len(row) == width else NIL])
+    point = Vector(row if len(row) == width else [*row, NIL])
+    if not _are_features(point[:-1]):
+        point[:-1] = _features(point[:-1], name)
+    return point
 
 
 def _features(values: list[Any], name: str) -> Iterator[float]:

@@ -27,6 +27,8 @@ def plain(value: Any) -> Any:
 
 def items_of(value: Any, expected: str) -> list[Any]:
     """The items of a sequence of any kind: Python's, Lisp's, numpy's or pandas'."""
+    if isinstance(value, list):
+        return list(value)
     if hasattr(value, "to_numpy"):
         value = value.to_numpy()
     if hasattr(value, "tolist"):

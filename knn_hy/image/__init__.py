@@ -1,3 +1,3 @@
 """A live Lisp image: Hy, the port, and enough Common Lisp to run the article as typed."""
 
-import hy  # noqa: F401 - lets Python import the .hy modules
+import knn_hy.port  # noqa: F401 - lets Python import our .hy modules

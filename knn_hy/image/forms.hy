@@ -8,7 +8,7 @@ Expansions call runtime.hy as `_lisp` and output.hy as `_output`, which no varia
                              lisp-body lisp-loop rewrite starts-with variables with-head]
         knn-hy.port.lisp [assignment package])
 (require knn-hy.port.lisp [incf push
-                           do* :as _do*  dolist :as _dolist  dotimes :as _dotimes
+                           do* :as _do*  dolist :as _dolist
                            with-open-file :as _with-open-file])
 
 ;; The macros below replace some of Hy's own, so they are installed under these names last.
@@ -144,7 +144,8 @@ Expansions call runtime.hy as `_lisp` and output.hy as `_output`, which no varia
 
 (defmacro dotimes [head #* body]
   "(dotimes (i n result) body) runs `body` for `i` from 0 up to but not including `n`."
-  (lisp-loop '_dotimes head body))
+  (setv [variable count #* result] head)
+  (lisp-loop '_dolist ((type head) [variable `(_lisp.range ~count) #* result]) body))
 
 (defmacro do* [bindings ending #* body]
   "As Lisp's `do`, but the variables start and step one after another."

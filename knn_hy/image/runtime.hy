@@ -1,6 +1,7 @@
 "What the expansions of forms.hy call when they run."
 
-(import collections.abc [Iterable]
+(import builtins [range]
+        collections.abc [Iterable]
         contextlib [contextmanager]
         sys
         hy.models [Expression Float Integer String Symbol Tuple]

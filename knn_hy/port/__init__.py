@@ -1,3 +1,7 @@
 """The article and the lab in Hy, with the Lisp and Prolog values that they work on."""
 
-import hy  # noqa: F401 - lets Python import the .hy modules
+import sys
+
+from knn_hy.port.loader import HyLoader
+
+sys.meta_path.insert(0, HyLoader)

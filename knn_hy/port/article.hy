@@ -1,10 +1,13 @@
 "A port of \"k-Nearest Neighbor Classification Algorithm Implemented in Lisp\"
 by Atabey Kaygun (2013). A row is a vector of numbers whose last entry is its label."
 
-(import knn-hy.port.lisp [+ 1- aref assoc caar car cdr cons equal length make-array
-                          map nil null ppcre:split read-from-string read-line
-                          reduce sort sqrt t vector-push-extend])
-(require knn-hy.port.lisp [do* dolist dotimes expt incf push with-open-file])
+(import knn-hy.port [inline]
+        knn-hy.port.lisp [aref assoc caar car cons equal length make-array map nil null
+                          ppcre:split read-from-string read-line sort sqrt t
+                          vector-push-extend])
+(eval-when-compile
+  (require knn-hy.port.lisp [do* dolist dotimes incf push with-open-file]
+           knn-hy.port.inline [1- cdr expt make-array map reduce]))
 
 ;; Departure: one namespace, so a function is passed bare: car, not 'car.
 

@@ -136,11 +136,6 @@ A word that takes a sequence takes either, or any Python iterable."
   "`base` to the `power`. Like SBCL it squares by multiplying, which `**` does not."
   (if (= power 2) (* base base) (** base power)))
 
-(defmacro expt [base power]
-  "The same, with a square written out in place: it is the innermost step of `distance`."
-  (setv value (hy.gensym))
-  (if (= power '2) `(* (setx ~value ~base) ~value) `((do expt) ~base ~power)))
-
 ;;; Files
 
 (defn read-line [stream [error-at-end t] [end-value nil]]
@@ -201,7 +196,7 @@ A word that takes a sequence takes either, or any Python iterable."
 (defmacro dotimes [head #* body]
   "(dotimes [i n] body) is (for [i (range n)] body). A third item in `head` is the result."
   (setv [variable count #* result] head)
-  `(dolist [~variable (hy.I.builtins.range ~count) ~@result] ~@body))
+  `(dolist [~variable (range ~count) ~@result] ~@body))
 
 (defmacro do* [variables ending #* body]
   "(do* [[x first next]] [done result] body) runs `body`, stepping `x`, until `done`."
