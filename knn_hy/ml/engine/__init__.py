@@ -2,5 +2,16 @@
 
 from knn_hy.ml.engine.metric import Floats, Found, Integers, Metric, Norm, RowFunction
 from knn_hy.ml.engine.search import Search
+from knn_hy.ml.engine.threads import count_workers, run_all
 
-__all__ = ["Floats", "Found", "Integers", "Metric", "Norm", "RowFunction", "Search"]
+__all__ = [
+    "Floats",
+    "Found",
+    "Integers",
+    "Metric",
+    "Norm",
+    "RowFunction",
+    "Search",
+    "count_workers",
+    "run_all",
+]

@@ -92,7 +92,7 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError("There are no rows to train on.")
         y = as_labels(y, len(table))
         options.check_k(self.n_neighbors, len(table))
-        encoding = Encoding(table, self.metric, self.scale, self.column_weights)
+        encoding = Encoding(table, self.metric, self.scale, self.column_weights, self.n_jobs)
         self.classes_, labels = encode_labels(y)
         self._class_sizes = np.bincount(labels)
         self._finder = Finder(

@@ -1,6 +1,7 @@
 """Turn a table into the matrix that the engine searches."""
 
 from collections.abc import Hashable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,13 @@ from numpy.typing import NDArray
 
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Metric, Norm, RowFunction
+from knn_hy.ml.model.blocks import over_blocks
 from knn_hy.ml.model.categories import Categories
 from knn_hy.ml.model.options import read_column_weights
 from knn_hy.ml.model.ranks import Ranks
 from knn_hy.ml.model.scaling import Scaling, learn_scaling, summarise
 from knn_hy.ml.model.table import (
+    Column,
     Table,
     as_numbers,
     column_names,
@@ -34,8 +37,14 @@ class Encoding:
     """
 
     def __init__(
-        self, table: Table, metric: str | RowFunction, scale: str | None, column_weights: Any
+        self,
+        table: Table,
+        metric: str | RowFunction,
+        scale: str | None,
+        column_weights: Any,
+        n_jobs: int | None = None,
     ) -> None:
+        self.n_jobs = n_jobs
         self.given_names = column_names(table)
         self.names: list[Hashable] = self.given_names or list(range(table.shape[1]))
         weights = read_column_weights(column_weights, self.names)
@@ -44,15 +53,14 @@ class Encoding:
         categorical[list(self.categories)] = True
         self.metric = _engine_metric(metric, weights, categorical)
 
-        matrix = self._read(table, 0, learning=True)
-        largest, has_gaps = self._check(matrix, 0)
+        matrix, largest, has_gaps = self._read(table, 0, learning=True)
         self._ranks: Ranks | None = None
         if scale == "rank":
             self._ranks = Ranks(matrix, np.flatnonzero(~categorical).tolist())
             self._ranks.apply(matrix)
         self.scaling: Scaling | None = None
         if scale is not None and not categorical.all():
-            summary = summarise(matrix)
+            summary = summarise(matrix, n_jobs)
             origins, factors = learn_scaling(summary, scale, centred=callable(metric))
             factors = np.where(categorical, weights > 0, factors * weights)
             self.scaling = Scaling(np.where(categorical, 0.0, origins), factors)
@@ -69,8 +77,7 @@ class Encoding:
 
     def encode(self, table: Table, first_row: int = 0) -> NDArray[Any]:
         """Queries, with their columns in the training order, in the same form as `rows`."""
-        matrix = self._read(table, first_row, learning=False)
-        largest, has_gaps = self._check(matrix, first_row)
+        matrix, largest, has_gaps = self._read(table, first_row, learning=False)
         if self._ranks:
             self._ranks.apply(matrix)
         if self.scaling:
@@ -86,37 +93,40 @@ class Encoding:
             if everywhere or not holds_numbers(column)
         }
 
-    def _read(self, table: Table, first_row: int, *, learning: bool) -> Floats:
-        if not self.categories and (numbers := plain_numbers(table)) is not None:
-            return np.array(numbers, dtype=np.float64, order="C")
+    def _read(self, table: Table, first_row: int, *, learning: bool) -> tuple[Floats, float, bool]:
+        """A fresh matrix, with its largest magnitude and whether it has gaps."""
+        source = None if self.categories else plain_numbers(table)
+        if source is None:
+            columns = enumerate(columns_of(table))
+            source = np.array([self._read_column(*each, first_row, learning) for each in columns]).T
         matrix = np.empty(table.shape)
-        for position, column in enumerate(columns_of(table)):
-            if categories := self.categories.get(position):
-                matrix[:, position] = (categories.learn if learning else categories.encode)(column)
-            else:
-                matrix[:, position] = as_numbers(column, self.names[position], first_row)
-        return matrix
 
-    def _check(self, matrix: Floats, first_row: int) -> tuple[float, bool]:
-        """The largest magnitude, and whether there are gaps."""
-        highest = matrix.max()
-        if has_gaps := bool(highest != highest):
-            highest = np.fmax.reduce(matrix, axis=None, initial=0.0)
-        largest = float(max(highest, -np.fmin.reduce(matrix, axis=None, initial=0.0)))
-        if largest > LARGEST:
+        def copy_block(block: slice) -> tuple[float, bool]:
+            matrix[block] = source[block]
+            return _inspect(matrix[block])
+
+        sizes, gaps = zip(*over_blocks(copy_block, matrix.shape, self.n_jobs), strict=True)
+        if max(sizes) > LARGEST:
             row, column = np.argwhere(np.abs(matrix) > LARGEST)[0].tolist()
             value = matrix[row, column]
             what = "infinity" if np.isinf(value) else f"{value:g}, beyond the limit of {LARGEST:g}"
             raise InputError(f"{place(first_row + row, self.names[column])} holds {what}.")
-        return largest, has_gaps
+        return matrix, max(sizes), any(gaps)
+
+    def _read_column(
+        self, position: int, column: Column, first_row: int, learning: bool
+    ) -> NDArray[Any]:
+        if categories := self.categories.get(position):
+            return categories.learn(column) if learning else categories.encode(column)
+        return as_numbers(column, self.names[position], first_row)
 
     def _finish(self, matrix: Floats, table: Table, largest: float, has_gaps: bool) -> NDArray[Any]:
         """Scale and fill `matrix`, whose scaled values will not exceed `largest` by much."""
         if self.scaling and largest <= LARGEST:
-            self.scaling.apply(matrix)
+            self.scaling.apply(matrix, self.n_jobs)
         elif self.scaling:
             with np.errstate(over="ignore"):
-                self.scaling.apply(matrix)
+                self.scaling.apply(matrix, self.n_jobs)
             matrix.clip(-LARGEST, LARGEST, out=matrix)
         if has_gaps:
             gaps = np.isnan(matrix)
@@ -153,6 +163,18 @@ class Encoding:
         return rows
 
 
+def _inspect(values: Floats) -> tuple[float, bool]:
+    highest = np.maximum.reduce(values, axis=None)
+    if has_gaps := bool(highest != highest):
+        highest = np.fmax.reduce(values, axis=None, initial=0.0)
+    return float(max(highest, -np.fmin.reduce(values, axis=None, initial=0.0))), has_gaps
+
+
+def _measure_unlabelled(metric: RowFunction, one: NDArray[Any], other: NDArray[Any]) -> float:
+    """The article's `distance` skips each row's last entry, where it expects a label."""
+    return metric([*one.tolist(), None], [*other.tolist(), None])
+
+
 def _engine_metric(
     metric: str | RowFunction, weights: Floats, categorical: NDArray[np.bool_]
 ) -> Metric | RowFunction:
@@ -160,4 +182,6 @@ def _engine_metric(
         return Metric(NORMS.get(metric, Norm.MANHATTAN), weights * categorical)
     if (weights[categorical] != 1).any():
         raise InputError("With a function as the metric, only numeric columns can be weighted.")
+    if getattr(metric, "takes_labelled_rows", False):
+        return partial(_measure_unlabelled, metric)
     return metric

@@ -1,13 +1,14 @@
 """Put numeric columns on a common scale, learnt from the training rows."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from knn_hy.ml.engine import Floats
+from knn_hy.ml.model.blocks import BLOCK_VALUES, block_rows, over_blocks
 
-CACHED_VALUES = 1 << 15
+SAMPLE = 256
+SHORT_ROW = 32  # numpy's loops are slow along rows shorter than this
 
 
 class Scaling:
@@ -18,18 +19,23 @@ class Scaling:
         self.farthest_origin = float(np.abs(origins).max())
         self.largest_factor = float(factors.max())
 
-    def apply(self, matrix: Floats) -> None:
-        """Scale `matrix` in place."""
-        if matrix.size <= CACHED_VALUES:
-            matrix -= self.origins
-            matrix *= self.factors
+    def apply(self, matrix: Floats, n_jobs: int | None) -> None:
+        """Scale `matrix` in place. Each block is taken as one long row."""
+        if matrix.size <= BLOCK_VALUES:
+            self._apply(matrix, self.origins, self.factors)
             return
-        # numpy is slow on short rows, so each block is treated as one long row.
-        origins, factors = np.tile([self.origins, self.factors], _block_rows(matrix))
-        for block in _blocks(matrix):
-            flat = block.reshape(-1)
-            flat -= origins[: len(flat)]
-            flat *= factors[: len(flat)]
+        origins, factors = np.tile([self.origins, self.factors], block_rows(matrix.shape[1]))
+
+        def scale_block(block: slice) -> None:
+            flat = matrix[block].reshape(-1)
+            self._apply(flat, origins[: len(flat)], factors[: len(flat)])
+
+        over_blocks(scale_block, matrix.shape, n_jobs)
+
+    def _apply(self, values: Floats, origins: Floats, factors: Floats) -> None:
+        if self.farthest_origin:
+            values -= origins
+        values *= factors
 
 
 class Summary(NamedTuple):
@@ -43,59 +49,56 @@ class Summary(NamedTuple):
 
 def learn_scaling(summary: Summary, scale: str, *, centred: bool) -> tuple[Floats, Floats]:
     """Origins and factors. A constant column gets the factor 0, as it tells no rows apart."""
-    spread = summary.highest - summary.lowest if scale == "range" else summary.deviation
-    factors = np.divide(1.0, spread, out=np.zeros_like(spread), where=spread > 1e-300)
+    lowest, highest, mean, deviation = summary
+    span = highest - lowest
+    spread = span if scale == "range" else deviation
+    factors = np.divide(1.0, spread, out=np.zeros_like(span), where=span > 1e-290)
     if centred:
-        return summary.lowest if scale == "range" else summary.mean, factors
+        return lowest if scale == "range" else mean, factors
     # Differences do not depend on the origin. The value nearest 0 is the one origin that costs
     # no digits, whether the column has a large offset or a wild outlier.
-    return np.minimum(np.maximum(summary.lowest, 0.0), summary.highest), factors
+    nearest = np.minimum(np.maximum(lowest, 0.0), highest)
+    return nearest * (np.abs(nearest) > span), factors
 
 
-def summarise(matrix: Floats) -> Summary:
-    lowest = np.fmin.reduce([np.fmin.reduce(block) for block in _long_blocks(matrix)])
-    highest = np.fmax.reduce([np.fmax.reduce(block) for block in _long_blocks(matrix)])
+def summarise(matrix: Floats, n_jobs: int | None) -> Summary:
+    def along_columns(block: slice) -> Floats:
+        return np.asfortranarray(matrix[block]) if matrix.shape[1] < SHORT_ROW else matrix[block]
+
+    def extremes(block: slice) -> tuple[Floats, Floats]:
+        values = along_columns(block)
+        return np.fmin.reduce(values), np.fmax.reduce(values)
+
+    def moments(block: slice) -> Floats:
+        offsets = along_columns(block) - centre
+        return _moments(offsets if unit is None else offsets / unit)
+
+    ends = np.concatenate(over_blocks(extremes, matrix.shape, n_jobs))
+    lowest, highest = np.fmin.reduce(ends), np.fmax.reduce(ends)
     empty = np.isnan(lowest)
     lowest[empty] = highest[empty] = 0.0
-    span = np.maximum(highest - lowest, 1e-300)
-    count, mean, squares = np.zeros((3, matrix.shape[1]))
-    for block in _long_blocks(matrix):
-        # Between 0 and 1, squares neither overflow nor vanish.
-        size, block_mean, block_squares = _moments((block - lowest) / span)
-        count += size
-        shift, share = block_mean - mean, size / np.maximum(count, 1)
-        squares += block_squares + shift * shift * share * (count - size)
-        mean += shift * share
-    deviation = np.sqrt(squares / np.maximum(count, 1))
-    return Summary(lowest, highest, lowest + mean * span, deviation * span)
+    # Sums of squares keep their digits around a centre near the mean, and their range in a unit
+    # near the span.
+    count, total, _ = _moments(matrix[:: len(matrix) // SAMPLE + 1] - lowest)
+    centre, span = lowest + total / np.maximum(count, 1), highest - lowest
+    extreme = (span > 1e100) | (span < 1e-100) & (span > 0)
+    unit = np.where(extreme, span, 1.0) if extreme.any() else None
+    count, total, squares = np.sum(over_blocks(moments, matrix.shape, n_jobs), axis=0)
+    shift, mean_square = np.array([total, squares]) / np.maximum(count, 1)
+    deviation = np.sqrt(np.maximum(mean_square - shift * shift, 0.0))
+    if unit is not None:
+        shift, deviation = shift * unit, deviation * unit
+    return Summary(lowest, highest, centre + shift, deviation)
 
 
-def _moments(block: Floats) -> tuple[Floats, Floats, Floats]:
-    """Each column's count, mean and sum of squared deviations. Overwrites `block`."""
-    sums = block.sum(axis=0)
-    if np.isnan(sums).any():
-        gaps = np.isnan(block)
-        block[gaps] = 0.0
-        count = len(block) - gaps.sum(axis=0, dtype=np.float64)
-        mean = block.sum(axis=0) / np.maximum(count, 1)
-        block -= mean
-        block[gaps] = 0.0
-    else:
-        count, mean = np.full_like(sums, len(block)), sums / len(block)
-        block -= mean
-    return count, mean, np.einsum("ij,ij->j", block, block)
-
-
-def _long_blocks(matrix: Floats) -> Iterator[Floats]:
-    """Blocks laid out along their longer side, where numpy's loops are fast."""
-    for block in _blocks(matrix):
-        yield np.asfortranarray(block) if matrix.shape[1] < 32 else block
-
-
-def _blocks(matrix: Floats) -> Iterator[Floats]:
-    step = _block_rows(matrix)
-    return (matrix[start : start + step] for start in range(0, len(matrix), step))
-
-
-def _block_rows(matrix: Floats) -> int:
-    return max(1, CACHED_VALUES // int(matrix.shape[1]))
+def _moments(offsets: Floats) -> Floats:
+    """Each column's count, sum and sum of squares, leaving out gaps. Overwrites `offsets`."""
+    moments = np.empty((3, offsets.shape[1]))
+    moments[0], moments[1] = len(offsets), offsets.sum(axis=0)
+    if np.isnan(moments[1]).any():
+        gaps = np.isnan(offsets)
+        offsets[gaps] = 0.0
+        moments[0] -= gaps.sum(axis=0)
+        moments[1] = offsets.sum(axis=0)
+    moments[2] = np.einsum("ij,ij->j", offsets, offsets)
+    return moments

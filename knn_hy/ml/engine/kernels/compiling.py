@@ -38,6 +38,11 @@ def inlined(function: Function) -> Function:
     return cast(Function, register_jitable(error_model="numpy", forceinline=True)(function))
 
 
+def pasted(function: Function) -> Function:
+    """A step of one kernel. numba would otherwise compile all that it calls once more."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
 def instruction(function: Callable[..., Any]) -> Callable[..., Any]:
     """A kernel that is written in LLVM's terms."""
     return cast(Callable[..., Any], intrinsic(prefer_literal=True)(function))
@@ -63,6 +68,12 @@ def borrowed(_typing: Any, value: Any) -> Any:
         return item
 
     return value(value), lambda context, builder, _, args: strip(context, builder, value, args[0])
+
+
+@instruction
+def keep_apart(_typing: Any) -> Any:
+    """Stop LLVM from copying this large kernel into each caller, which only slows the compile."""
+    return types.void(), lambda _context, builder, *_: builder.function.attributes.add("noinline")
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

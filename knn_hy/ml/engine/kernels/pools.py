@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from knn_hy.ml.engine.kernels.compiling import inlined, kernel
+from knn_hy.ml.engine.kernels.compiling import inlined, kernel, pasted
 from knn_hy.ml.engine.kernels.layout import CHEBYSHEV, EUCLIDEAN, Pools
 from knn_hy.ml.engine.kernels.tree import gap
 from knn_hy.ml.engine.kernels.vectors import at_most, count_bits, load, repeated, store
@@ -61,7 +61,7 @@ def bound_kth(values: NDArray[Any], k: int, low: float, high: float) -> float:
     return high
 
 
-@inlined
+@pasted
 def prune(
     table: Floats, norm: int, costs: Floats, queries: Floats, query: int, pools: Pools
 ) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from knn_hy.ml.engine.kernels import words
-from knn_hy.ml.engine.kernels.compiling import inlined, kernel
+from knn_hy.ml.engine.kernels.compiling import inlined, keep_apart, kernel, pasted
 from knn_hy.ml.engine.kernels.layout import (
     CHEBYSHEV,
     EUCLIDEAN,
@@ -56,6 +56,7 @@ def screen_leaf(
     index: Index, queries: Floats, members: Integers, leaf: int, pools: Pools, scratch: Scratch
 ) -> None:
     """Add the leaf's candidates to the pool of each query in `members`."""
+    keep_apart()
     columns, leaf_words = index.columns, index.sketches.words[leaf]
     centre, radius = index.sketches.centres[leaf], index.sketches.radii[leaf]
     for start in range(0, len(members), GROUP):
@@ -142,7 +143,7 @@ _widest_gaps = _comparison(words.keep_widest_gaps, words.larger_half)
 _mismatches = _comparison(words.add_mismatches, words.byte_sums)
 
 
-@inlined
+@pasted
 def _compare(columns: Columns, leaf: Words, group: Words, sums: Words) -> None:
     first, middle, last = np.intp(0), columns.numeric_words, len(columns.word_costs)
     if middle < last:
@@ -157,7 +158,7 @@ def _compare(columns: Columns, leaf: Words, group: Words, sums: Words) -> None:
         _widest_gaps(leaf, first, middle, group, columns.word_costs, sums[0])
 
 
-@inlined
+@pasted
 def _collect(
     index: Index, leaf: int, query: int, place: int, pools: Pools, scratch: Scratch
 ) -> None:
@@ -208,10 +209,12 @@ def _score(parts: tuple[Singles, Words, Words], factors: tuple[float, ...], star
 @inlined
 def _group_minima(scores: Singles, k: int) -> Singles:
     """The lowest score of each of at least 3k groups. Their k-th is nearly the k-th of all."""
-    size = len(scores)
-    while size >= 2 * max(COUNTED, 3 * k):
-        size //= 2
-        for start in range(0, size, COUNTED):
-            lowest = smaller(load(scores, start, COUNTED), load(scores, size + start, COUNTED))
-            store(scores, start, lowest)
-    return scores[:size]
+    groups = len(scores)
+    while groups >= 2 * max(COUNTED, 3 * k):
+        groups //= 2
+    for group in range(0, groups, COUNTED):
+        lowest = repeated(np.float32(np.inf), COUNTED)
+        for start in range(group, len(scores), groups):
+            lowest = smaller(lowest, load(scores, start, COUNTED))
+        store(scores, group, lowest)
+    return scores[:groups]

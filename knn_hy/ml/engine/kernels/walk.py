@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from knn_hy.ml.engine.kernels.compiling import borrowed, entry_point, inlined
+from knn_hy.ml.engine.kernels.compiling import borrowed, entry_point, inlined, pasted
 from knn_hy.ml.engine.kernels.layout import FANOUT, Index, Pools, Results, Scratch
 from knn_hy.ml.engine.kernels.pools import OVERFLOWED, empty, narrow, settle
 from knn_hy.ml.engine.kernels.screening import screen_leaf
@@ -38,7 +38,7 @@ def search_tree(
         _report(index, queries[part], pools, distances[part], rows[part], counts[part])
 
 
-@inlined
+@pasted
 def _visit_homes(
     index: Index, queries: Floats, homes: Integers, pools: Pools, scratch: Scratch
 ) -> None:
@@ -53,7 +53,7 @@ def _visit_homes(
             first = query + 1
 
 
-@inlined
+@pasted
 def _walk(
     index: Index,
     queries: Floats,
@@ -104,7 +104,7 @@ def _choose(level: int, node: int, homes: Integers, pools: Pools, scratch: Scrat
     return np.intp(count)  # type: ignore[return-value]
 
 
-@inlined
+@pasted
 def _report(
     index: Index, queries: Floats, pools: Pools, distances: Floats, rows: Integers, counts: Integers
 ) -> None:

@@ -1,0 +1,31 @@
+"""Work through a large matrix in blocks that stay in the cache, on several cores."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from knn_hy.ml.engine import count_workers, run_all
+
+Result = TypeVar("Result")
+
+BLOCK_VALUES = 1 << 16
+WORTH_THREADS = 24  # blocks
+
+
+def block_rows(width: int) -> int:
+    return max(1, BLOCK_VALUES // width)
+
+
+def over_blocks(
+    work: Callable[[slice], Result], shape: tuple[int, ...], n_jobs: int | None
+) -> list[Result]:
+    """The result for each block of rows, in order. The blocks do not depend on `n_jobs`."""
+    step = block_rows(shape[1])
+    if shape[0] <= step:
+        return [work(slice(None))]
+    blocks = [slice(start, start + step) for start in range(0, shape[0], step)]
+    runs = [
+        blocks[at : at + WORTH_THREADS // 2] for at in range(0, len(blocks), WORTH_THREADS // 2)
+    ]
+    workers = count_workers(n_jobs) if len(blocks) >= WORTH_THREADS else 0
+    results = run_all(lambda run: [work(block) for block in run], runs, workers)
+    return [result for run in results for result in run]
