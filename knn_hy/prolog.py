@@ -49,6 +49,8 @@ def parse_examples(text: str, source_name: str, predicate: str = "example") -> l
             facts.append(_Parser(clause, source_name).fact())
         elif stray := _swallowed(clause, predicate):
             raise _error(source_name, stray, f"expected a full stop before {predicate}")
+        elif sum(map(_nesting, texts)):
+            raise _error(source_name, clause[0], "the brackets of this clause do not match")
     if not facts:
         raise InputError(f"{source_name} has no {predicate}(Number, Class, [name=value]) facts")
     return facts
@@ -91,9 +93,13 @@ def _clauses(tokens: Iterator[_Token]) -> Iterator[list[_Token]]:
     yield clause
 
 
+def _nesting(text: str) -> int:
+    return (text in ("(", "[")) - (text in (")", "]"))
+
+
 def _is_rule(texts: list[str]) -> bool:
     """Whether `:-` follows the head of this clause at once."""
-    depths = accumulate((text == "(") - (text == ")") for text in texts[1:])
+    depths = accumulate(map(_nesting, texts[1:]))
     head_end = next((index for index, depth in enumerate(depths, 2) if depth == 0), 0)
     return texts[head_end : head_end + 1] == [":-"]
 
@@ -102,9 +108,9 @@ def _swallowed(clause: list[_Token], predicate: str) -> _Token | None:
     """A fact that stray text or a missing full stop has joined to the clause before it."""
     depth, in_body = 0, False
     for previous, token, following in zip(clause, clause[1:], clause[2:], strict=False):
-        depth += (previous.text in "([") - (previous.text in ")]")
+        depth += _nesting(previous.text)
         in_body |= previous.text in (":-", "-->")
-        is_goal = in_body and previous.kind == "mark" and previous.text not in ")]"
+        is_goal = in_body and previous.kind == "mark" and _nesting(previous.text) >= 0
         if depth <= 0 and (token.text, following.text) == (predicate, "(") and not is_goal:
             return token
     return None

@@ -4,7 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
-from types import ModuleType, SimpleNamespace
+from types import ModuleType
 from typing import Any, cast
 
 from knn_hy import lab as lab_wrappers
@@ -64,17 +64,16 @@ def load_article(names: Names) -> None:
 
 def load_lab(names: Names) -> None:
     """Put the lab's procedures and data in `names`. Its `sum` is only `lab.sum`."""
-    module = names["lab"] = SimpleNamespace()
+    module = names["lab"] = ModuleType("lab", lab.__doc__)
 
     def current(name: str) -> Any:
         return module.sum if name == "sum" else names.get(name)
 
-    vars(module).update(
-        _live_copy(lab, _LAB_GUARDS, current),
-        read_examples=lab_guard.read_examples,
-        **{name: getattr(lab_wrappers, name) for name in _LEARNERS},
-    )
-    names |= {name: value for name, value in vars(module).items() if name != "sum"}
+    procedures = _live_copy(lab, _LAB_GUARDS, current)
+    procedures["read_examples"] = lab_guard.read_examples
+    procedures |= {name: getattr(lab_wrappers, name) for name in _LEARNERS}
+    vars(module).update(procedures)
+    names |= {name: value for name, value in procedures.items() if name != "sum"}
     names |= {"Pair": Pair, "Terms": Terms}
     names["loans"] = lab_guard.read_examples(bundled("loandata.pl"))
 

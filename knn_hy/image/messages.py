@@ -37,6 +37,11 @@ _INSTEAD = {
     "load in-package defpackage": "use knn-hy run FILE, or Hy's import",
     "ql:quickload asdf:load-system": "ppcre:split is already loaded",
 }
+_SIGNS = {
+    "object is not callable": "Is a quote missing, or does a variable have a function's name?",
+    "eval() arg 1": "This eval is Python's; for a form, use hy.eval.",
+    "set expected at most": "This set is Python's; to assign, use setf.",
+}
 HINTS = {word: hint for words, hint in _INSTEAD.items() for word in words.split()}
 
 
@@ -50,17 +55,16 @@ def message(error: BaseException, image: Image) -> str:
         return "the recursion went too deep"
     if isinstance(error, InputError | MissingExtraError | OSError):
         return described(error)
-    text = printable(f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}")
-    if "object is not callable" in text:
-        return f"{text}\nIs a quote missing, or does a variable have a function's name?"
-    return text
+    first_line = str(error).strip().partition("\n")[0]
+    text = printable(f"{type(error).__name__}: {first_line}".removesuffix(": "))
+    return "\n".join([text, *(hint for sign, hint in _SIGNS.items() if sign in text)])
 
 
 def _about_syntax(error: HyLanguageError) -> str:
     if isinstance(error, hy.PrematureEndOfInput):
         return "the input ends in the middle of a form"
     text = " ".join(str(error.msg).split())
-    text = re.sub(r"expanding macro _?(\S+) \S*InputError: ", "", text)
+    text = re.sub(r"expanding macro \S+ \S*(Input|Type)Error: ", "", text)
     return printable(re.sub(r"\b(_hy_|lisp_)", "", text))
 
 

@@ -24,7 +24,9 @@ class LispReader(hy.HyReader):  # type: ignore[misc]
     def _after_hash(self, key: str) -> Any:
         if self.peek_and_getc("\\"):
             name = self.getc() + self.read_ident()
-            return String(name if len(name) == 1 else _CHARACTER_NAMES[name.lower()])
+            if len(character := _CHARACTER_NAMES.get(name.lower(), name)) != 1:
+                raise ValueError(f"#\\{name} is not a character")
+            return String(character)
         if self.peek_and_getc("|"):
             for character in self.chars():
                 if character == "|" and self.peek_and_getc("#"):

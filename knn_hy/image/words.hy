@@ -175,6 +175,17 @@
 
 ;;; Numbers
 
+(defn _for-one-number-too [choose]
+  "Python's `max` or `min`, which takes a single argument for an iterable."
+  ((hy.I.functools.wraps choose)
+    (fn [#* values #** options]
+      (if (and (= (len values) 1) (numberp (get values 0)))
+          (get values 0)
+          (choose #* values #** options)))))
+
+(setv max (_for-one-number-too builtins.max)
+      min (_for-one-number-too builtins.min))
+
 (defn 1+ [number] "One more than `number`." (+ number 1))
 (defn mod [number divisor] "What is left of `number` after `floor`." (% number divisor))
 (defn floor [number [divisor 1]] "The quotient, rounded down." (int (// number divisor)))
@@ -183,7 +194,7 @@
 
 (export :objects [1+ acons append apply atom caddr cadr cdar cddr ceiling coerce concatenate consp
                   copy-list copy-seq cos count count-if elt eq equalp evenp every exp find find-if
-                  first floor funcall identity last listp log map mapc mapcar member minusp mod
-                  nreverse nth nthcdr numberp oddp pi plusp position remove remove-duplicates
-                  remove-if remove-if-not rest reverse second sin some stable-sort subseq svref
-                  third truncate vector zerop])
+                  first floor funcall identity last listp log map mapc mapcar max member min
+                  minusp mod nreverse nth nthcdr numberp oddp pi plusp position remove
+                  remove-duplicates remove-if remove-if-not rest reverse second sin some
+                  stable-sort subseq svref third truncate vector zerop])

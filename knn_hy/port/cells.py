@@ -6,6 +6,10 @@ from typing import Any
 
 from hy.models import Symbol
 
+from knn_hy.errors import InputError
+
+_LONGEST_LIST = 10_000_000
+
 
 class _PrintedAsLisp:
     __slots__ = ()
@@ -64,6 +68,8 @@ class Cons(_PrintedAsLisp):
         while type(rest) is Cons:
             cars.append(rest.car)
             rest = rest.cdr
+            if len(cars) > _LONGEST_LIST:
+                raise InputError(f"this list is circular, or has over {_LONGEST_LIST:,} items")
         return cars, NIL if is_nil(rest) else rest
 
     def __iter__(self) -> Iterator[Any]:

@@ -66,6 +66,8 @@ A word that takes a sequence takes either, or any Python iterable."
 
 (defn make-array [size * [initial-element 0] [fill-pointer nil] [adjustable nil]]
   "A vector of `size` zeros. Any vector can grow, so `adjustable` changes nothing."
+  (when (not (hasattr size "__index__"))
+    (raise (InputError f"make-array takes a length, not {size}; for a table, nest vectors")))
   (Vector (* [initial-element] (if (is (type fill-pointer) int) fill-pointer size))))
 
 (defn aref [vector index]

@@ -136,6 +136,7 @@ def test_a_fact_file_as_people_have_it(read):
         ("example(1, a, [x]).", "expected '=', found ']'"),
         ("example(1, a, [x=1", "found the end"),
         ("/* example(1, a, [x=1]).", "this /* is never closed"),
+        ("son(a, b.\nexample(1, a, [x=1]).", "line 1, column 1: the brackets"),
         ("son(a, b).", "has no example("),
     ],
 )

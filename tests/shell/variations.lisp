@@ -64,6 +64,7 @@
 (let ((v (make-array 3 :initial-element 1)) (pair (cons 1 2)) (stack '(a b)))
   (setf (aref v 1) 5 (car pair) 9) (decf (cdr pair)) (pop stack) (list v pair stack))
 (list (floor 7 2) (ceiling 7 2) (truncate -7 2) (mod -7 2) (expt 2 10) (expt 1.1 2) (sqrt 2d0) (let () (round 7 2)))
+(list (max 3) (apply #'min '(4)) (max 1 5 2))
 (list 1e7 1.5e-4 0.001 12345678.9 -2.5e21 100.0)
 (list (random 1) (random 2) (random 1000000) (random 1.0) (random 10.0) (random 100000000000))
 (format nil "~s and ~a|~6a|~6@a|~~" "x" "x" 'ab 12)
