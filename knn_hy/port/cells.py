@@ -65,12 +65,12 @@ class Cons(_PrintedAsLisp):
     def split(self) -> tuple[list[Any], Any]:
         """The cars along the chain, and what ends it: NIL, or the value after the dot."""
         cars, rest = [], self
-        while type(rest) is Cons:
+        for _ in range(_LONGEST_LIST):
             cars.append(rest.car)
             rest = rest.cdr
-            if len(cars) > _LONGEST_LIST:
-                raise InputError(f"this list is circular, or has over {_LONGEST_LIST:,} items")
-        return cars, NIL if is_nil(rest) else rest
+            if type(rest) is not Cons:
+                return cars, NIL if is_nil(rest) else rest
+        raise InputError(f"this list is circular, or has over {_LONGEST_LIST:,} items")
 
     def __iter__(self) -> Iterator[Any]:
         """The items of a list. Hy code can unpack `(3 . 1)` as two items."""
@@ -78,7 +78,7 @@ class Cons(_PrintedAsLisp):
         return iter(cars if end is NIL else [*cars, end])
 
     def __len__(self) -> int:
-        return sum(1 for _ in self)
+        return len([*iter(self)])
 
     def __getitem__(self, index: int | slice) -> Any:
         return [*self][index]

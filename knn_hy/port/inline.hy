@@ -6,10 +6,13 @@ Each means what its function means, so a reader of article.hy can pass them by.
 (import functools [reduce :as fold]
         operator [add]
         hy.models [Expression]
-        knn-hy.port.cells [Vector linked])
+        knn-hy.port.cells [Cons Vector linked])
 
 (defmacro 1- [number]
   `(- ~number 1))
+
+(defmacro cons [a b]
+  `(inline.Cons ~a ~b))
 
 (defmacro cdr [pair]
   `(. ~pair cdr))

@@ -56,7 +56,7 @@ A word that takes a sequence takes either, or any Python iterable."
   "The first of `pairs` whose `car` is `item`, or `nil`."
   (setv same (as-function test)
         rest (as-list pairs))
-  (while (and rest (not (same item (caar rest))))
+  (while (and (is-not rest nil) (not (same item (car rest.car))))
     (setv rest (as-list rest.cdr)))
   rest.car)
 
@@ -72,9 +72,9 @@ A word that takes a sequence takes either, or any Python iterable."
 
 (defn aref [vector index]
   "Item `index` of `vector`, counting from 0."
-  (when (not (chainc 0 <= index < (len vector)))
-    (raise (InputError f"index {index} is outside a vector of length {(len vector)}")))
-  (get vector index))
+  (when (chainc 0 <= index < (len vector))
+    (return (get vector index)))
+  (raise (InputError f"index {index} is outside a vector of length {(len vector)}")))
 
 (defn vector-push-extend [item vector]
   "Add `item` to the end of `vector`, and return its index."
@@ -108,7 +108,7 @@ A word that takes a sequence takes either, or any Python iterable."
         compare (if key
                     (fn [a b] (if (before (key a) (key b)) -1 0))
                     (fn [a b] (if (before a b) -1 0)))
-        items (sorted sequence :key (functools.cmp-to-key compare)))
+        items (sorted (iter sequence) :key (functools.cmp-to-key compare)))
   (when (isinstance sequence Vector)
     (setv (cut sequence) items))
   (like sequence items))
