@@ -53,7 +53,7 @@ def borrowed(_typing: Any, value: Any) -> Any:
     """The same array, or tuple with arrays, minus the reference counts.
 
     Counting is atomic, and would take a large part of the time in the inner loops. The arrays
-    must be an entry point's arguments, which its caller keeps alive.
+    must come from an entry point's arguments, which its caller keeps alive.
     """
 
     def strip(context: Any, builder: Any, kind: Any, item: Any) -> Any:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from knn_hy.ml.engine.kernels import words
-from knn_hy.ml.engine.kernels.compiling import inlined, keep_apart, kernel, pasted
+from knn_hy.ml.engine.kernels.compiling import borrowed, inlined, keep_apart, kernel, pasted
 from knn_hy.ml.engine.kernels.layout import (
     CHEBYSHEV,
     EUCLIDEAN,
@@ -57,6 +57,7 @@ def screen_leaf(
 ) -> None:
     """Add the leaf's candidates to the pool of each query in `members`."""
     keep_apart()
+    index, queries, members, pools, scratch = borrowed((index, queries, members, pools, scratch))
     columns, leaf_words = index.columns, index.sketches.words[leaf]
     centre, radius = index.sketches.centres[leaf], index.sketches.radii[leaf]
     for start in range(0, len(members), GROUP):
