@@ -1,6 +1,7 @@
 """Checks on single values, shared by the article's guards and the lab's."""
 
 import math
+import operator
 import reprlib
 from collections.abc import Hashable, Iterable, Mapping, Set
 from numbers import Real
@@ -44,7 +45,7 @@ def whole_number(value: Any, name: str, least: int | None = None) -> int:
         raise InputError(f"{name} must be a whole number, not {shown(value)}")
     if least is not None and value < least:
         raise InputError(f"{name} must be at least {least}, not {shown(value)}")
-    return math.floor(value)
+    return operator.index(math.floor(value))
 
 
 def neighbour_count(k: Any, available: int, things: str) -> int:

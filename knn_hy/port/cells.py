@@ -112,7 +112,7 @@ class Word(str):
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Symbol):
-            return self.lower() == other.lower()
+            return self.lower() == str(other).lower()
         return super().__eq__(other)
 
 
