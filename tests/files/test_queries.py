@@ -101,3 +101,17 @@ def test_what_cannot_be_matched_is_named(ask, source, message):
 def test_a_row_that_fits_two_ways_is_refused(ask):
     with pytest.raises(InputError, match="not clear whether it holds class"):
         ask("1,1\n", "id,x,class\n1,1,1\n2,2,2\n")
+
+
+def test_a_column_that_never_varies_is_not_needed(ask):
+    queries = ask("x\n3\n", "x,site,class\n1,north,a\n2,north,b\n")
+    assert queries.X.to_dict("records") == [{"x": 3, "site": "north"}]
+
+
+def test_a_last_query_is_not_taken_for_a_total(ask):
+    train = "grade,x,class\naverage,1,a\ngood,2,b\n"
+    assert len(ask("grade,x,class\ngood,1,\naverage,2,\n", train).X) == 2
+
+
+def test_numbers_that_are_also_names_are_a_query(ask):
+    assert len(ask("1,2,2\n0,1,1\n", "0,1,2,3\n1.5,2.5,3.5,0\n2.5,3.5,1.5,1\n").X) == 2

@@ -1,11 +1,11 @@
 """Read a file as people really save it.
 
-formats     bytes to a `Table` of cells, by way of delimited, arff or workbook
-layout      which rows are title, header, data and totals
-numbers     cells to numbers; categories: cells to categories; columns: which of the two
-label       which column is the label; identifiers: which are ids or free text
-dataset     all of that together, for training
-queries     another file, read as the training file was
+1. `formats` turns bytes into a `table` of cells, by way of `delimited`, `arff` or `workbook`.
+   Delimited text needs its `separators` and `layout` found, its `body` parsed, and `other_rows`
+   than data set aside.
+2. `columns` reads each column as `numbers` or as `categories`.
+3. `dataset` picks the `label`, leaves out `identifiers`, and notes each choice.
+4. `queries` reads another file as the training file was read, after `alignment` of its columns.
 """
 
 from knn_hy.ml.files.dataset import Dataset, load_dataset

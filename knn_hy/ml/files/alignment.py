@@ -16,15 +16,23 @@ def aligned(table: Table, train: Dataset) -> Table:
     """The table, with the training file's names for the columns that they share."""
     names = _by_name(table.names, train.table.names) if table.has_header else []
     missing = [name for name in train.features if name not in names]
-    if not missing:
-        return _renamed(table, names)
-    if table.has_header and (train.table.has_header or len(missing) < len(train.features)):
+    is_named = len(missing) < len(train.features)
+    if is_named and all(train.X[name].nunique(dropna=False) == 1 for name in missing):
+        return _with_constants(_renamed(table, names), train.X[missing])
+    if table.has_header and (train.table.has_header or is_named):
         raise InputError(f"it has no column named {listed(missing)}")
     return _by_position(table, train)
 
 
 def _renamed(table: Table, names: list[str]) -> Table:
     return replace(table, cells=table.cells.set_axis(distinct_names(names), axis="columns"))
+
+
+def _with_constants(table: Table, constants: pd.DataFrame) -> Table:
+    """A column that never varies in training cannot matter, so a query need not have it."""
+    for name in constants:
+        table.cells[name] = constants[name].iloc[0]
+    return table
 
 
 def _by_name(names: list[str], training_names: list[str]) -> list[str]:

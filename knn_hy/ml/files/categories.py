@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -51,13 +52,14 @@ def merge_spellings(
     keys = [category_key(text, reading.keep_case) for text in texts]
     spelling = {category_key(text, reading.keep_case): text for text in known}
     for position in np.argsort(-counts, kind="stable"):
-        spelling.setdefault(keys[position], texts[position].strip())
+        spelling.setdefault(keys[position], unicodedata.normalize("NFC", texts[position].strip()))
 
-    as_spelt = {text.strip() for text in texts} & set(texts)
+    # Padding that every cell has, as in "a | b", merges nothing.
+    spellings = Counter(keys)
     merges = [
         f"{quoted(text)} as {quoted(spelling[key])}"
         for text, key in zip(texts, keys, strict=True)
-        if text != spelling[key] and (text.strip() != spelling[key] or spelling[key] in as_spelt)
+        if text != spelling[key] and (text.strip() != spelling[key] or spellings[key] > 1)
     ]
     categories = pd.Index(sorted(spelling.values()))
     new_codes = np.append(categories.get_indexer(pd.Index([spelling[key] for key in keys])), -1)

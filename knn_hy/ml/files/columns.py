@@ -138,7 +138,7 @@ def _written_numbers(table: Table, name: str, reading: Reading, unit: str | None
         unit = max(units, key=units.__getitem__, default="")
     numbers = [number if number.unit in ("", unit) else Number() for number in numbers]
     shown = marks_shown(numbers)
-    mark = reading.decimal or (shown.pop() if len(shown) == 1 else table.decimal)
+    mark = shown.pop() if len(shown) == 1 else table.decimal
     values = by_row([_under(mark, number) for number in numbers])
     column = Column(name, pd.Series(values), unit)
 

@@ -14,12 +14,12 @@ from knn_hy.errors import InputError
 from knn_hy.ml.display import Block, Grid, Report, counted, listed, quoted
 from knn_hy.ml.files.categories import name_key
 from knn_hy.ml.files.columns import Column, read_categories, read_column
-from knn_hy.ml.files.formats import naming, read_table, source_name
+from knn_hy.ml.files.formats import STANDARD_INPUT, naming, read_table, source_name
 from knn_hy.ml.files.identifiers import why_not_a_feature
 from knn_hy.ml.files.label import as_labels, choose_label
 from knn_hy.ml.files.numbers import format_number
 from knn_hy.ml.files.table import GAPS, Reading, Table
-from knn_hy.textfiles import FilePath
+from knn_hy.textfiles import FilePath, locate
 
 MAX_CLASSES = 1000
 
@@ -109,6 +109,7 @@ def load_dataset(
     """
     gaps = GAPS if missing is None else frozenset(["", *map(str, _several(missing))])
     reading = Reading(encoding, separator, decimal, header, skip, sheet, gaps, keep_case)
+    path = path if path == STANDARD_INPUT else locate(path).absolute()
     with naming(source_name(path)):
         table = read_table(path, reading)
         only, kept, ignored, coded = (

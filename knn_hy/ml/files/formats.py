@@ -15,7 +15,7 @@ from knn_hy.ml.files.delimited import read_delimited
 from knn_hy.ml.files.table import MAX_BYTES, Reading, Table, check_size, distinct_names
 from knn_hy.ml.files.workbook import read_workbook
 from knn_hy.terminal import printable
-from knn_hy.textfiles import FilePath
+from knn_hy.textfiles import FilePath, locate
 
 STANDARD_INPUT = "-"
 
@@ -56,17 +56,20 @@ def read_table(path: FilePath, reading: Reading) -> Table:
 
 
 def _bytes(path: FilePath) -> bytes:
-    too_large = InputError(f"it is over the limit of {MAX_BYTES >> 30} GiB")
+    # A pipe has no size to ask for, so the amount read is capped too.
     if path == STANDARD_INPUT:
         data = sys.stdin.buffer.read(MAX_BYTES + 1)
-    elif Path(path).expanduser().stat().st_size > MAX_BYTES:
-        raise too_large
     else:
-        with Path(path).expanduser().open("rb") as file:
-            data = file.read(MAX_BYTES + 1)  # a pipe has no size to ask for
-    if len(data) > MAX_BYTES:
-        raise too_large
+        _check_bytes(locate(path).stat().st_size)
+        with locate(path).open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    _check_bytes(len(data))
     return data
+
+
+def _check_bytes(count: int) -> None:
+    if count > MAX_BYTES:
+        raise InputError(f"it is over the limit of {MAX_BYTES >> 30} GiB")
 
 
 def _as_utf8(data: bytes, encoding: str) -> bytes:

@@ -77,7 +77,8 @@ def _has_familiar_names(row: Record, reading: Reading) -> bool:
         return False
     names = {name_key(cell) for cell in row.filled} & reading.familiar.names
     words = {name for name in names - reading.familiar.categories if not is_number(name)}
-    return len(names) == len(row.filled) > 1 or 2 * len(words) > len(row.filled)
+    has_nearly_all = len(names) >= max(2, len(reading.familiar.names) - 1)
+    return has_nearly_all or 2 * len(words) > len(row.filled)
 
 
 def _is_header(row: Record, below: list[Record], reading: Reading) -> bool:

@@ -81,7 +81,8 @@ def _is_footer(
     is_out_of_place = 2 * sum(is_number(str(cell)) for cell in column[:100]) > len(column[:100])
     if is_remark:
         return is_apart or is_out_of_place
-    return is_apart or is_out_of_place or "" in row.cells or _has_a_sum(row, above)
+    has_gaps = "" in row.cells and "total" in word.lower()  # "average" may well be a category
+    return is_apart or is_out_of_place or has_gaps or _has_a_sum(row, above)
 
 
 def _has_a_sum(row: Record, above: pd.DataFrame) -> bool:
