@@ -59,7 +59,7 @@ def query_index(
             answer(waiting[:0], Results.empty(0, width), stop)
         left = run_all(work, _share_out(waiting, threads, width), threads, lambda: stop.fill(True))
         waiting = np.concatenate(left)
-        width = min(8 * width, len(index.rows))
+        width = min(32 * width, len(index.rows))
 
 
 def _share_out(queries: Integers, threads: int, width: int) -> list[Integers]:

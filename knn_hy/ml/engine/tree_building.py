@@ -37,6 +37,7 @@ def build_index(rows: Floats, metric: Metric, workers: int) -> Index:
         centres=np.zeros((leaves, padded(len(columns.numeric), LANES))),
         radii=np.empty(leaves),
         squares=np.full((leaves, leaf_size), np.inf, np.float32),
+        sizes=np.zeros((leaves, leaf_size), np.float32),
         words=aligned_zeros((leaves, leaf_size // STRIP, len(columns.word_costs), STRIP), np.int32),
     )
     index = Index(rows, columns, tree, sketches)

@@ -56,11 +56,12 @@ class Tree(NamedTuple):
 
 
 class Sketches(NamedTuple):
-    """A rounded copy of each leaf, relative to the leaf's own centre and radius."""
+    """A rounded copy of each leaf's rows, as offsets from the leaf's centre."""
 
     centres: Floats  # (leaf, padded numeric column)
-    radii: Floats
-    squares: Singles  # (leaf, row): squared distance from the centre in radii; padding is inf
+    radii: Floats  # the longest offset
+    squares: Singles  # (leaf, row): the offset's squared length, in radii; padding is infinite
+    sizes: Singles  # (leaf, row): what `levels` stands for in the rounded row, in radii
     words: Words  # (leaf, strip, word, row of the strip): numeric words, then categorical
 
 
@@ -95,7 +96,7 @@ class Scratch(NamedTuple):
     numbers: Floats  # (query, padded numeric column)
     codes: NDArray[np.uint8]  # (query, categorical column)
     words: Words  # (member of the group, word)
-    readings: Floats  # (member, coefficient): how to read its sums
+    readings: Floats  # (member, field of its `Reading`)
     sums: Words  # (numeric or categorical, member, row of the leaf)
     scores: Singles  # (row of the leaf)
     box_totals: Floats  # (level, query, child)

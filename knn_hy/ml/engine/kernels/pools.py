@@ -47,18 +47,34 @@ def tighten(pools: Pools, query: int, total: float) -> None:
     pools.radii[query] = min(pools.radii[query], widened)
 
 
-@inlined
-def bound_kth(values: NDArray[Any], k: int, low: float, high: float) -> float:
-    """A value with k of `values` at or below it, and few more. `high` must have k."""
+@kernel
+def bound_kth(values: NDArray[Any], k: int) -> float:
+    """A value with k of `values` at or below it, and few more.
+
+    Counting is quick and has no branches, so the value is found by trial. Infinities must follow
+    the values in memory, up to a multiple of `COUNTED`.
+    """
+    low = high = values[0]
+    for place in range(len(values)):
+        low, high = min(low, values[place]), max(high, values[place])
+    if len(values) <= COUNTED:
+        for place in range(len(values)):
+            enough = _count_at_most(values, 0, values[place]) >= k
+            high = min(high, values[place] if enough else np.inf)
+        return float(high)
     for _ in range(HALVINGS):
-        middle = values.dtype.type((low + high) / 2)
-        limits, count = repeated(middle, COUNTED), 0
+        middle, count = values.dtype.type((low + high) / 2), 0
         for start in range(0, len(values), COUNTED):
-            count += count_bits(at_most(load(values, start, COUNTED), limits))
+            count += _count_at_most(values, start, middle)
         low, high = (low, middle) if count >= k else (middle, high)
         if 0 <= count - k <= k >> 3:
             break
-    return high
+    return float(high)
+
+
+@inlined
+def _count_at_most(values: NDArray[Any], start: int, limit: float) -> Any:
+    return count_bits(at_most(load(values, start, COUNTED), repeated(limit, COUNTED)))
 
 
 @pasted
@@ -85,17 +101,9 @@ def prune(
 def narrow(pools: Pools, query: int) -> int:
     """Tighten the radius, move the candidates within it to the front, and count them."""
     count, lower, upper = pools.counts[query], pools.lower[query], pools.upper[query]
-    tighten(pools, query, _bound_kth_upper(upper, count, pools.k))
-    return _keep_within(lower, upper, pools.rows[query], count, pools.radii[query])
-
-
-@kernel
-def _bound_kth_upper(upper: Floats, count: int, k: int) -> float:
-    low = high = upper[0]
-    for place in range(count):
-        low, high = min(low, upper[place]), max(high, upper[place])
     store(upper, count, repeated(np.inf, COUNTED))
-    return bound_kth(upper[:count], k, low, high) if count > k + (k >> 3) else float(high)
+    tighten(pools, query, bound_kth(upper[:count], pools.k))
+    return _keep_within(lower, upper, pools.rows[query], count, pools.radii[query])
 
 
 @inlined

@@ -1,6 +1,7 @@
 """Round the rows of each leaf to 16-bit numbers and 8-bit codes."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +21,7 @@ from knn_hy.ml.engine.kernels.vectors import (
 from knn_hy.ml.engine.kernels.words import STRIP
 from knn_hy.ml.engine.metric import Floats, Integers
 
-# Below this, squares underflow. No radius is smaller, so the error bounds cover that too.
-SMALLEST_RADIUS = 1e-145
+SMALLEST_SQUARE = 1e-290  # shorter offsets count as this long, since their squares underflow
 
 
 @entry_point
@@ -43,16 +43,19 @@ def sketch_leaves(
             unpack(columns, rows[order[place]], numbers[place], codes[place])
         _measure_extent(rows, order, extents[leaf, 0], extents[leaf, 1])
         _find_centre(numbers[: len(order)], centre)
-        largest = SMALLEST_RADIUS**2
+        largest = 0.0
         for place in range(len(order)):
-            squares[place] = squared_offset(numbers[place], centre)
+            squares[place] = max(squared_offset(numbers[place], centre), SMALLEST_SQUARE)
             largest = max(largest, squares[place])
         radius = sketches.radii[leaf] = math.sqrt(largest)
-        per_square = (columns.norm == EUCLIDEAN) / largest
+        euclidean = columns.norm == EUCLIDEAN
         for place in range(len(order)):
-            round_offset(numbers[place], centre, columns.levels / radius, words)
+            # A product allows each row a step of its own, so an outlier coarsens no other row.
+            size = math.sqrt(squares[place]) if euclidean else radius
+            round_offset(numbers[place], centre, columns.levels / size, words)
             add_codes(columns, codes[place], words)
-            sketches.squares[leaf, place] = squares[place] * per_square
+            sketches.sizes[leaf, place] = size / radius
+            sketches.squares[leaf, place] = squares[place] / largest if euclidean else 0.0
             strip = sketches.words[leaf, place // STRIP]
             for word in range(len(strip)):
                 strip[word, place % STRIP] = words[word]
@@ -124,9 +127,20 @@ def _measure_extent(rows: Floats, order: Integers, lowest: Floats, highest: Floa
 
 @kernel
 def _find_centre(numbers: Floats, centre: Floats) -> None:
-    """The mean, added up in `centre`, which starts as zeros."""
-    share = repeated(1 / len(numbers), LANES)
-    for place in range(len(numbers)):
-        for start in range(0, len(centre), LANES):
-            part = load(numbers[place], start, LANES) * share
-            store(centre, start, load(centre, start, LANES) + part)
+    """In each column the median of three medians of three, which an outlier does not move."""
+    ninth = len(numbers) // 9
+    for start in range(0, len(centre), LANES):
+        one = _middle_of_three(numbers, start, 0, ninth)
+        two = _middle_of_three(numbers, start, 3 * ninth, ninth)
+        store(centre, start, _middle(one, two, _middle_of_three(numbers, start, 6 * ninth, ninth)))
+
+
+@inlined
+def _middle_of_three(numbers: Floats, start: int, first: int, stride: int) -> Any:
+    one, two, three = numbers[first], numbers[first + stride], numbers[first + 2 * stride]
+    return _middle(load(one, start, LANES), load(two, start, LANES), load(three, start, LANES))
+
+
+@inlined
+def _middle(one: Any, two: Any, three: Any) -> Any:
+    return larger(smaller(one, two), smaller(larger(one, two), three))
