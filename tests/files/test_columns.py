@@ -176,12 +176,21 @@ def test_ids_and_free_text_are_left_out_unless_asked_for(table, name, cells):
         ("population", random.integers(10**4, 10**8, ROWS)),
         ("paid", random.permutation(90_000)[:ROWS]),
         ("lipid", random.permutation(300)[:ROWS]),
+        ("age", range(20, 20 + ROWS)),
+        ("hours", range(1, 1 + ROWS)),
+        ("balance", [f"({n},200.50)" for n in range(1, 1 + ROWS)]),
         ("room number", cycle(1, 2, 3)),
         ("town", cycle(*"abcdefghijkl")),
     ],
 )
 def test_real_features_are_not_taken_for_ids(table, name, cells):
     assert table({name: cells, "x": SIZE, "class": TWO}).features == [name, "x"]
+
+
+@pytest.mark.parametrize("has_header", [True, False])
+def test_a_long_count_of_the_rows_is_an_id_under_any_name(table, has_header):
+    columns = {"Probe": range(1, 2 * ROWS + 1), "x": [*SIZE, *SIZE], "kind": TWO * 2}
+    assert len(table(columns, has_header).features) == 1
 
 
 def test_options_choose_the_features(table):

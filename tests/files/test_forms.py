@@ -154,6 +154,7 @@ def test_a_broken_row_is_named(load, row, message):
         ("x,class\n", "a.csv", "no rows below the header"),
         ("x,class\n1,é\n".encode("cp1252"), "a.csv", "--encoding"),
         ("x,class\n1,a\n".encode("utf-16"), "a.csv", "--encoding"),
+        ("x,class\n1,a\n".encode("utf-16-le"), "a.csv", "--encoding"),
         ("x,class\n1,a\n", "a.xlsx", "not a workbook"),
         ("[]", "a.json", "not read"),
         ("@relation r\n@attribute x real\n@data\n{0 1}\n", "a.arff", "sparse"),
@@ -161,7 +162,7 @@ def test_a_broken_row_is_named(load, row, message):
         ("1," * 2000 + "1" + "\n" * 200_000 + "1", "a.csv", "200,000,000 cells"),
         ("1," * 3_000_000, "a.csv", "line of over 3 MB"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_what_cannot_be_read_is_refused(load, content, name, message):
     with pytest.raises(InputError, match=f"^{name}: .*{message}"):

@@ -74,16 +74,18 @@ def _check_bytes(count: int) -> None:
 
 def _as_utf8(data: bytes, encoding: str) -> bytes:
     """With one kind of line end. Plain ASCII, as most large files are, needs no conversion."""
+    not_text = InputError(
+        f"it is not {encoding} text: say what it is, as in --encoding cp1252 or --encoding utf-16"
+    )
     try:
         if encoding != "utf-8" or not data.isascii():
             data = data.decode(encoding).removeprefix("\ufeff").encode()
     except LookupError:
         raise InputError(f"--encoding {encoding} is not known") from None
     except UnicodeError:
-        raise InputError(
-            f"it is not {encoding} text: give its encoding, as in --encoding cp1252 "
-            "or --encoding utf-16"
-        ) from None
+        raise not_text from None
+    if b"\0" in data[:2]:  # UTF-16 can pass for ASCII
+        raise not_text
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 

@@ -9,8 +9,14 @@ from knn_hy.ml.files.table import Table, unnamed
 
 _ID_WORDS = {"id", "ids", "uuid", "guid"}
 _NUMBERING_WORDS = {"no", "nr", "num", "number", "code", "key", "ref", "serial"}
-_NUMBERING_NAMES = re.compile(r"#|index|idx|row ?(id|names?)?|obs|unnamed:? \d+|\w{4,}(?<![aou])id")
-_DATE = re.compile(r"\s*(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.](\d\d?|\w{3})[-/.]\d{2,4})\b.*")
+_NUMBERING_NAMES = re.compile(
+    r"#|index|idx|row ?(id|names?)?|unnamed:? \d+|\w{4,}(?<![aou])id|obs|observation|record"
+    r"|sample|case|example|instance|item|day|subject|patient|person|student|customer|user"
+)
+_VARIABLE = re.compile(r"[a-hxyz]|([fvxXV]|feature[ _]?)\d+")
+_DATE = re.compile(
+    r"\s*(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.](\d\d?|\w{3})[-/.]\d{2,4}|\d\d?:\d\d)(\D.*)?"
+)
 
 
 def words_of(name: str) -> list[str]:
@@ -39,16 +45,17 @@ def _numbers_the_rows(column: Column, table: Table) -> bool:
     is_nameless = column.name == unnamed(0)
     if _is_named_like_a_numbering(column.name) or (is_nameless and table.has_header):
         return count >= 3
-    if table.cells.shape[1] == 2 or re.fullmatch(r"[xyz]\d*", column.name):
-        return False  # the only feature, or a coordinate
+    if table.cells.shape[1] == 2 or _VARIABLE.fullmatch(column.name):
+        return False
 
+    # A small table may well have hours from 1 to 10, or ages from 20 to 49.
     is_unique = column.distinct == count
     span = numbers.max() - numbers.min() + 1
     if is_unique and span == count and numbers.min() in (0, 1):
-        return count >= (5 if is_first else 20)
+        return count >= (10 if is_nameless else 50)
     if not is_first or count < 20:
         return False
-    if is_unique and span <= 2 * count:
+    if is_unique and span <= 2 * count and (is_nameless or count >= 100):
         return True
     # Amounts are often round and differ in length. Account numbers do neither.
     is_unround = np.mean(numbers % 10 > 0) > 0.7
@@ -69,7 +76,7 @@ def _kind_of_text(column: Column) -> str | None:
     sample: list[str] = column.values.cat.categories[:200].tolist()
     word_count = np.mean([len(text.split()) for text in sample])
     if distinct > FEW and all(map(_DATE.fullmatch, sample)):
-        return "dates"
+        return "dates or times"
     is_varied = (distinct == count >= 5) or (distinct > 2 * FEW and 2 * distinct > count)
     if is_varied or (distinct == count and words_of(column.name)[-1:] == ["name"]):
         return "an id" if distinct == count and word_count == 1 else "free text"

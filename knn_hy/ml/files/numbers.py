@@ -43,6 +43,8 @@ def parse_number(text: str) -> Number:
     plain = unicodedata.normalize("NFKC", text).strip().replace("−", "-").replace("’", "'")
     if plain.lower().lstrip("+-") in ("inf", "infinity", "∞"):
         return Number(math.inf, math.inf)
+    if plain.startswith("(") and plain.endswith(")"):  # as accountants write a loss
+        plain = f"-{plain[1:-1]}"
     written = _WRITTEN.fullmatch(plain)
     if not written:
         return Number()
