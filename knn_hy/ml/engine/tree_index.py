@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from knn_hy.ml.engine.kernels.layout import FANOUT, GROUP, LANES, Pools, Results, Scratch, padded
 from knn_hy.ml.engine.kernels.estimates import Reading
+from knn_hy.ml.engine.kernels.layout import FANOUT, GROUP, LANES, Pools, Results, Scratch, padded
 from knn_hy.ml.engine.kernels.pools import COUNTED, SPARE
 from knn_hy.ml.engine.kernels.tree import find_homes
 from knn_hy.ml.engine.kernels.walk import search_tree
