@@ -28,7 +28,8 @@ class Grid:
             return f"<tr>{''.join(cells)}</tr>"
 
         body = "".join(marked_up(row, "td") for row in self.rows)
-        return f"<table><thead>{marked_up(self.header, 'th')}</thead><tbody>{body}</tbody></table>"
+        head = marked_up(self.header, "th")
+        return f'<table style="margin:1em 0"><thead>{head}</thead><tbody>{body}</tbody></table>'
 
 
 # A table, or the lines of a paragraph.

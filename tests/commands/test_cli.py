@@ -142,7 +142,7 @@ def test_markup_stays_text_in_jupyter(hostile):
     data = load_dataset(hostile)
     for result in (data, evaluate(data, k=1), predict(data, data, k=1), explain(data, data, k=1)):
         html = result._repr_html_()
-        assert "<table>" in html
+        assert "<table" in html
         assert "&lt;" in html
         assert not any(tag in html for tag in ("<b>", "<i>", "<script>", "\x1b"))
 

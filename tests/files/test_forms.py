@@ -116,6 +116,10 @@ def test_a_table_of_words(load, has_header):
     assert (len(data), data.table.has_header) == (6, has_header)
 
 
+def test_a_first_row_that_repeats_itself_is_not_a_header(load):
+    assert len(load("Y,Y,N,Y,a\n" + "y,n,n,y,a\nn,y,y,n,b\n" * 5)) == 11
+
+
 def test_lines_count_titles_blank_rows_and_breaks_in_cells(load):
     data = load('Title\n\nx,note,class\n1,"two\nlines",a\n\n2,one,b\n3,one,a\n')
     assert data.lines.tolist() == [4, 7, 8]

@@ -37,13 +37,12 @@ class Tuning(Report):
                 k == self.model.n_neighbors
             )
 
-        width = LONGEST_BAR + len(" <- chosen")
-        rows = [[k, f"{error:.1%}", bar(k, error).ljust(width)] for k, error in self.errors.items()]
+        rows = [[f"{k:2}", f"{error:6.1%}", bar(k, error)] for k, error in self.errors.items()]
         return [
-            Grid(["k", "error", "leave-one-out".ljust(width)], rows, left=0),
+            Grid([" k", " error", "leave-one-out"], rows, left=3),
             [
                 "The choice goes by the shares of the vote, so its error need not be the lowest.",
-                "These rows guided it: `evaluate` gives a fair estimate.",
+                "These rows guided it: evaluate gives a fair estimate.",
             ],
             [f"Options: {as_flags(self.settings)}"],
         ]

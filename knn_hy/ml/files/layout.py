@@ -94,9 +94,10 @@ def _is_header(row: Record, below: list[Record], reading: Reading) -> bool:
         return True
     if reading.familiar:  # a query must not be lost for being unusual
         return evidence.words + evidence.novel * (len(below) >= 20) > 2 * evidence.like_data
-    return evidence.words + evidence.novel >= evidence.like_data and (
-        evidence.words > 0 or evidence.like_data == 0 or evidence.novel > evidence.like_data
-    )
+    if evidence.words:
+        return evidence.words + evidence.novel >= evidence.like_data
+    has_own_names = 3 * len(set(row.filled)) > 2 * len(row.filled)
+    return has_own_names and (evidence.like_data == 0 or evidence.novel > evidence.like_data)
 
 
 def _has_numbers_for_names(
