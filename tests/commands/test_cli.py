@@ -113,7 +113,7 @@ def test_bad_input_gets_one_line_and_a_status(run, command, message):
     [
         (lambda: evaluate("plants.csv", neighbours=3), "no option named neighbours"),
         (lambda: evaluate(load_dataset("plants.csv"), ignore="soil"), "to load_dataset"),
-        (lambda: evaluate([[1, "a"]]), "file name or a Dataset"),
+        (lambda: evaluate(3), "file name or rows"),
         (lambda: tune("plants.csv", k=3), "itself"),
     ],
 )

@@ -15,9 +15,9 @@ from knn_hy.ml.commands.progress import progress
 from knn_hy.ml.commands.scores import Evaluation
 from knn_hy.ml.commands.training import Training, as_flags, prepare, settings_of, vote
 from knn_hy.ml.display import counted, listed, quoted
-from knn_hy.ml.files import Dataset
+from knn_hy.ml.files import Dataset, Source
 from knn_hy.ml.files.dataset import ColumnName, unlabelled_note
-from knn_hy.ml.files.queries import QuerySource, load_queries
+from knn_hy.ml.files.queries import load_queries
 from knn_hy.textfiles import FilePath
 
 # Leave-one-out fits once for each row, unless the model learns no scale or mean.
@@ -28,10 +28,10 @@ Split = tuple[NDArray[np.intp], NDArray[np.intp]]
 
 
 def evaluate(
-    data: FilePath | Dataset,
+    data: Source,
     label: ColumnName | None = None,
     *,
-    test: QuerySource | None = None,
+    test: Source | None = None,
     folds: int | None = None,
     leave_one_out: bool = False,
     query_sheet: str | None = None,
@@ -58,7 +58,7 @@ def evaluate(
     return result
 
 
-def _on_test_file(training: Training, test: QuerySource, sheet: str | None) -> Evaluation:
+def _on_test_file(training: Training, test: Source, sheet: str | None) -> Evaluation:
     data = training.data
     queries = load_queries(test, data, sheet)
     if queries.y is None or queries.y.isna().all():

@@ -11,10 +11,10 @@ from knn_hy.errors import InputError
 from knn_hy.ml.commands.output import check_picture
 from knn_hy.ml.commands.training import prepare, settings_of
 from knn_hy.ml.display import Block, Grid, Report, counted, listed
-from knn_hy.ml.files import Dataset
+from knn_hy.ml.files import Dataset, Source
 from knn_hy.ml.files.dataset import ColumnName, find_column
 from knn_hy.ml.files.numbers import format_number
-from knn_hy.ml.files.queries import QuerySource, load_queries
+from knn_hy.ml.files.queries import load_queries
 from knn_hy.ml.model import Explanation
 from knn_hy.textfiles import FilePath
 
@@ -90,8 +90,8 @@ def _shown(value: Any) -> str:
 
 
 def explain(
-    data: FilePath | Dataset,
-    query: QuerySource | Sequence[Any] | dict[str, Any],
+    data: Source,
+    query: Source | Sequence[Any] | dict[str, Any],
     label: ColumnName | None = None,
     *,
     row: int = 0,

@@ -9,9 +9,9 @@ import pandas as pd
 from knn_hy.ml.commands.output import as_csv, as_texts, check_destination, write_whole
 from knn_hy.ml.commands.training import prepare, settings_of, vote
 from knn_hy.ml.display import Block, Grid, Report, counted
-from knn_hy.ml.files import Dataset
+from knn_hy.ml.files import Dataset, Source
 from knn_hy.ml.files.dataset import ColumnName
-from knn_hy.ml.files.queries import QuerySource, load_queries
+from knn_hy.ml.files.queries import load_queries
 from knn_hy.ml.files.table import distinct_names
 from knn_hy.textfiles import FilePath
 
@@ -49,8 +49,8 @@ class Predictions(Report):
 
 
 def predict(
-    data: FilePath | Dataset,
-    queries: QuerySource,
+    data: Source,
+    queries: Source,
     label: ColumnName | None = None,
     *,
     output: FilePath | None = None,

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from inspect import signature
-from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,9 @@ from numpy.typing import NDArray
 from knn_hy.errors import InputError
 from knn_hy.ml.commands.progress import progress
 from knn_hy.ml.display import listed
-from knn_hy.ml.files import Dataset, load_dataset
+from knn_hy.ml.files import Dataset, Source, load_dataset
 from knn_hy.ml.files.dataset import ColumnName, find_column
 from knn_hy.ml.model import KNNClassifier
-from knn_hy.textfiles import FilePath
 
 _FILE_OPTIONS = set(signature(load_dataset).parameters) - {"path"}
 _MODEL_OPTIONS = [name for name in signature(KNNClassifier).parameters if name != "n_jobs"]
@@ -48,11 +46,13 @@ class Training:
         return [*self.data.notes] if self.settings else [*self.data.notes, chosen]
 
 
-def prepare(
-    data: FilePath | Dataset, label: ColumnName | None, options: dict[str, Any]
-) -> Training:
+def prepare(data: Source, label: ColumnName | None, options: dict[str, Any]) -> Training:
     """Sort a command's keywords into those of `load_dataset` and those of `KNNClassifier`."""
-    options = {"n_neighbors" if name == "k" else name: value for name, value in options.items()}
+    options = {
+        # At the prompt a choice may be a symbol, as in 'manhattan, which equals no string.
+        "n_neighbors" if name == "k" else name: str(value) if isinstance(value, str) else value
+        for name, value in options.items()
+    }
     seed, n_jobs = options.pop("seed", 0), options.pop("n_jobs", None)
     if not isinstance(seed, int) or not 0 <= seed < 2**32:
         raise InputError(f"the seed must be a whole number from 0 to {2**32 - 1}")
@@ -60,10 +60,8 @@ def prepare(
         raise InputError(f"there is no option named {listed(unknown)}")
     settings = {name: options.pop(name) for name in _MODEL_OPTIONS if name in options}
 
-    if isinstance(data, str | PathLike):
+    if not isinstance(data, Dataset):
         data = load_dataset(data, label, **options)
-    elif not isinstance(data, Dataset):
-        raise InputError(f"expected a file name or a Dataset, not {type(data).__name__}")
     elif options or label not in (None, data.label):
         raise InputError(f"give {listed([*options] or ['label'])} to load_dataset instead")
     if data.y.nunique() < 2:

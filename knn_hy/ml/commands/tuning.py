@@ -8,7 +8,7 @@ from knn_hy.errors import InputError
 from knn_hy.ml.commands.output import check_picture
 from knn_hy.ml.commands.training import as_flags, prepare, settings_of
 from knn_hy.ml.display import Block, Grid, Report, listed
-from knn_hy.ml.files import Dataset
+from knn_hy.ml.files import Source
 from knn_hy.ml.files.dataset import ColumnName
 from knn_hy.ml.model import KNNClassifier
 from knn_hy.textfiles import FilePath
@@ -49,7 +49,7 @@ class Tuning(Report):
 
 
 def tune(
-    data: FilePath | Dataset,
+    data: Source,
     label: ColumnName | None = None,
     *,
     plot: FilePath | None = None,

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from os import PathLike
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from knn_hy.ml.files.columns import Column, read_categories, read_column
 from knn_hy.ml.files.formats import STANDARD_INPUT, naming, read_table, source_name
 from knn_hy.ml.files.identifiers import why_not_a_feature
 from knn_hy.ml.files.label import as_labels, choose_label
+from knn_hy.ml.files.memory import Rows, table_of_rows
 from knn_hy.ml.files.numbers import format_number
 from knn_hy.ml.files.table import GAPS, Reading, Table
 from knn_hy.textfiles import FilePath, locate
@@ -39,7 +41,7 @@ class Dataset(Report):
     y: pd.Series
     lines: NDArray[np.int64]
     notes: list[str]
-    path: FilePath
+    path: FilePath | None
     table: Table
     reading: Reading
     units: dict[str, str]
@@ -76,6 +78,9 @@ class Dataset(Report):
         return [Grid(["feature", "values", "gaps"], rows[:20], left=2), rest]
 
 
+Source = FilePath | Dataset | Rows
+
+
 def _described(values: pd.Series) -> str:
     if values.dtype.kind == "f":
         return f"{format_number(values.min())} to {format_number(values.max())}"
@@ -83,7 +88,7 @@ def _described(values: pd.Series) -> str:
 
 
 def load_dataset(
-    path: FilePath,
+    path: FilePath | Rows,
     label: ColumnName | None = None,
     *,
     features: ColumnNames = (),
@@ -101,6 +106,7 @@ def load_dataset(
 ) -> Dataset:
     """Read delimited text, a workbook, ARFF or Prolog facts; "-" is standard input.
 
+    In place of a path it takes a DataFrame, the article's rows or the lab's examples.
     A column is given by name, or by position counted from 0. `features` are the only columns to
     use, `keep` are used although they look like ids or free text, and `ignore` are left out.
     `categorical` columns hold codes, not amounts. `missing` replaces the marks of a gap, and
@@ -109,9 +115,11 @@ def load_dataset(
     """
     gaps = GAPS if missing is None else frozenset(["", *map(str, _several(missing))])
     reading = Reading(encoding, separator, decimal, header, skip, sheet, gaps, keep_case)
-    path = path if path == STANDARD_INPUT else locate(path).absolute()
-    with naming(source_name(path)):
-        table = read_table(path, reading)
+    file = None
+    if isinstance(path, str | PathLike):
+        file = path if path == STANDARD_INPUT else locate(path).absolute()
+    with naming(source_name(file)):
+        table = table_of_rows(cast(Rows, path)) if file is None else read_table(file, reading)
         only, kept, ignored, coded = (
             {find_column(table.names, column) for column in _several(columns)}
             for columns in (features, keep, ignore, categorical)
@@ -126,7 +134,7 @@ def load_dataset(
             label, reason = find_column(table.names, label), "as asked"
         if only:
             left_out = {name: "as asked" for name in columns if name not in only - ignored}
-        return _assembled(path, table, reading, columns, left_out, label, reason)
+        return _assembled(file, table, reading, columns, left_out, label, reason)
 
 
 def _several(value: ColumnNames) -> list[ColumnName]:
@@ -160,7 +168,7 @@ def _left_out(
 
 
 def _assembled(
-    path: FilePath,
+    path: FilePath | None,
     table: Table,
     reading: Reading,
     columns: dict[str, Column],

@@ -4,15 +4,17 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from knn_hy.errors import InputError
 from knn_hy.ml.files.arff import read_arff
 from knn_hy.ml.files.delimited import read_delimited
-from knn_hy.ml.files.table import MAX_BYTES, Reading, Table, check_size, distinct_names
+from knn_hy.ml.files.memory import table_of_examples
+from knn_hy.ml.files.table import MAX_BYTES, Reading, Table
 from knn_hy.ml.files.workbook import read_workbook
 from knn_hy.terminal import printable
 from knn_hy.textfiles import FilePath, locate
@@ -25,7 +27,9 @@ _ARFF = re.compile(rb"^[ \t]*@relation\s", re.I | re.M)
 _PROLOG = re.compile(rb"^[ \t]*example\(", re.M)
 
 
-def source_name(path: FilePath) -> str:
+def source_name(path: object) -> str:
+    if not isinstance(path, str | PathLike):
+        return "the rows"
     return "standard input" if path == STANDARD_INPUT else Path(path).name
 
 
@@ -94,14 +98,4 @@ def _read_facts(text: str, source: str) -> Table:
     from knn_hy.prolog import parse_examples
 
     facts = parse_examples(text, source)
-    if not facts:
-        raise InputError("there are no example(Number, Class, Attributes) facts in it")
-    names = list(dict.fromkeys(name for fact in facts for name in fact.attributes))
-    check_size(len(facts), len(names))
-    rows = [
-        [str(cell) for cell in (*(fact.attributes.get(name, "") for name in names), fact.label)]
-        for fact in facts
-    ]
-    columns = distinct_names([*names, "class"])
-    cells = pd.DataFrame(rows, columns=columns, dtype=object)
-    return Table(cells, np.array([fact.line for fact in facts]), True, label=columns[-1])
+    return replace(table_of_examples(facts), lines=np.array([fact.line for fact in facts]))
