@@ -13,8 +13,9 @@ from knn_hy.ml.engine.threads import run_all
 Flag = NDArray[np.bool_]
 Answerer = Callable[[Integers, Results, Flag], None]
 
-NEIGHBORS_AT_ONCE = 1 << 18
+NEIGHBORS_AT_ONCE = 1 << 16
 ROOM_FOR_TIES = 48
+PROBED = 32  # queries that show whether a large job needs that room
 WORTH_THREADS = 1 << 25  # values compared, if nothing were ruled out
 QUERY_COST = 1 << 14  # in the same unit, what a query costs even in a tiny table
 
@@ -45,20 +46,27 @@ def query_index(
         """Hand on what is found, and return the queries that need more room."""
         distances, rows, counts = results = Results.empty(len(chosen), width)
         answer(chosen, results, stop)
-        sizes = counts.tolist() if len(chosen) == 1 else (counts.min(), counts.max())
-        if sizes[0] == sizes[-1] > 0:
-            receive(Found(chosen, distances[:, : sizes[0]], rows[:, : sizes[0]]))
-        elif not stop[0]:
-            for lines in _alike(counts):
-                receive(_trimmed(chosen, results, lines))
-        return chosen[counts == 0]
+        count = counts[0]
+        if count and (len(chosen) == 1 or (counts == count).all()):
+            receive(Found(chosen, distances[:, :count], rows[:, :count]))
+            return chosen[:0]
+        for lines in _alike(counts):
+            receive(_trimmed(chosen, results, lines))
+        return chosen.compress(counts == 0)
 
+    if margin is not None and len(waiting) > 256 * PROBED:
+        probe = Results.empty(PROBED, k + 1)
+        answer(waiting[:: len(waiting) // PROBED][:PROBED], probe, stop)
+        width = k + 1 if (probe.counts == k).all() else width
     while len(waiting):
-        threads = workers if len(waiting) * (index.rows.size + QUERY_COST) > WORTH_THREADS else 0
-        if threads:  # compile in this thread, where Ctrl-C can stop it
-            answer(waiting[:0], Results.empty(0, width), stop)
-        left = run_all(work, _share_out(waiting, threads, width), threads, lambda: stop.fill(True))
-        waiting = np.concatenate(left)
+        if len(waiting) * (index.rows.size + QUERY_COST) > WORTH_THREADS:
+            answer(waiting[:0], Results.empty(0, k), stop)  # compile where Ctrl-C can stop it
+            tasks = _share_out(waiting, workers, width)
+            waiting = np.concatenate(run_all(work, tasks, workers, lambda: stop.fill(True)))
+        elif len(waiting) > 1:
+            waiting = np.concatenate(run_all(work, _share_out(waiting, 0, width), 0))
+        else:
+            waiting = work(waiting)
         width = min(32 * width, len(index.rows))
 
 

@@ -75,15 +75,16 @@ def _nearest(distances: Floats, k: int, margin: float | None) -> tuple[Floats, I
 
 def _shortlist(distances: Floats, k: int, margin: float) -> tuple[Floats, Integers]:
     """The rows within reach of each query's k-th distance, in order."""
+    count = len(distances[0])
     within = distances <= _reach(np.partition(distances, k - 1)[:, k - 1 : k], margin)
     places = np.flatnonzero(within)
-    owners, rows = np.divmod(places, distances.shape[1])
+    owners, rows = np.divmod(places, count)
     counts = np.bincount(owners)
     filled = np.arange(counts.max()) < counts[:, None]
     near, near_rows = np.full(filled.shape, np.inf), np.zeros(filled.shape, np.intp)
     near[filled], near_rows[filled] = distances.take(places), rows
     order = near.argsort(kind="stable")
-    order += np.arange(0, near.size, near.shape[1])[:, None]
+    order += np.arange(0, near.size, len(near[0]))[:, None]
     return near.take(order), near_rows.take(order)
 
 

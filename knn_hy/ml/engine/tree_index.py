@@ -12,13 +12,14 @@ from knn_hy.ml.engine.querying import Answerer, Flag
 from knn_hy.ml.engine.tree_building import build_index
 
 BATCH = 256
-CANDIDATES_AT_ONCE = 1 << 19
+FEWEST_CANDIDATES = 1 << 15
 
 
 class TreeIndex:
     def __init__(self, rows: Floats, metric: Metric, workers: int) -> None:
         self.rows = rows
         self.index = build_index(rows, metric, workers)
+        self._idle: dict[tuple[object, ...], tuple[Pools, Scratch]] = {}
 
     def plan(self, queries: Floats, k: int, margin: float | None) -> tuple[Integers, Answerer]:
         """Queries go in the order of their home leaves, so that a batch shares its leaves."""
@@ -26,18 +27,28 @@ class TreeIndex:
         find_homes(self.index.tree, queries, homes)
 
         def answer(chosen: Integers, results: Results, stop: Flag) -> None:
-            pools = self._pools(len(chosen), k, margin, results.rows.shape[1])
-            scratch = self._scratch(len(pools.radii))
+            needs = (min(len(chosen), BATCH), k, margin, results.rows.shape[1])
+            pools, scratch = space = self._idle.pop(needs, None) or self._make_space(*needs)
             points = queries.take(chosen, axis=0)
             search_tree(self.index, points, homes.take(chosen), pools, scratch, results, stop)
+            if len(chosen) == 1:  # making the space anew would cost as much as the search
+                self._idle = {needs: space}
 
         return homes.argsort(), answer
+
+    def _make_space(
+        self, queries: int, k: int, margin: float | None, width: int
+    ) -> tuple[Pools, Scratch]:
+        pools = self._pools(queries, k, margin, width)
+        return pools, self._scratch(len(pools.radii))
 
     def _pools(self, queries: int, k: int, margin: float | None, width: int) -> Pools:
         room = 2 * width + 2 * SPARE
         # An odd number of cache lines, so that the pools do not all compete for the same few.
         capacity = padded(room + self.index.tree.leaf_size + COUNTED, 16) + 8
-        batch = max(1, min(queries, BATCH, CANDIDATES_AT_ONCE // capacity))
+        # A small table has few leaves to share, so a batch's memory can follow the table's.
+        candidates = max(FEWEST_CANDIDATES, self.rows.size // 12)
+        batch = max(1, min(queries, max(2 * GROUP, candidates // capacity)))
         return Pools(
             k=k,
             margin=-1.0 if margin is None else margin,

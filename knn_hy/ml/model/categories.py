@@ -40,6 +40,7 @@ class Categories:
 
     def _distinct(self, column: Column) -> tuple[Codes, list[Any]]:
         """The column's distinct values, with None for a gap, and which of them each cell holds."""
+        distinct: Any
         if isinstance(column.dtype, pd.CategoricalDtype):
             positions, distinct = column.array.codes, column.dtype.categories
             if len(distinct) > len(positions):  # a small part of a large table

@@ -99,7 +99,7 @@ class KNNClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             LearntEncoding(encoding, labels, self.learn) if self.learn else encoding, labels
         )
         self.n_samples_fit_, self.n_features_in_ = table.shape
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if all(isinstance(name, str) for name in encoding.names):
             self.feature_names_in_ = np.array(encoding.names, dtype=object)
         return self

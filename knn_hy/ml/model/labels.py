@@ -48,7 +48,7 @@ def encode_labels(y: Any) -> tuple[NDArray[Any], Integers]:
     if classes.dtype.kind in "fc":
         _refuse_measurements(classes, len(codes))
     order = _sorted_order(classes)
-    return classes[order], order.argsort().take(codes)
+    return classes[order], order.argsort()[codes]
 
 
 def _refuse_measurements(classes: NDArray[Any], rows: int) -> None:

@@ -14,7 +14,7 @@ from knn_hy.ml.model.encoding import Encoding
 from knn_hy.ml.model.learning import LearntEncoding
 from knn_hy.ml.model.table import Table
 
-VALUES_AT_ONCE = 1 << 21
+VALUES_AT_ONCE = 1 << 19
 
 
 class Neighbors(NamedTuple):
@@ -31,7 +31,7 @@ class Finder:
 
     def __init__(self, encoding: Encoding | LearntEncoding, labels: Integers) -> None:
         self.encoding = encoding
-        self.labels = labels
+        self.labels = labels.astype(np.min_scalar_type(labels.max()))
         self.whole = Search(encoding.rows, encoding.metric)
         self._thinned: tuple[Search, Thinned] | None = None
 
@@ -84,7 +84,8 @@ class Finder:
     def chunks(self, table: Table | None) -> Iterator[tuple[int, NDArray[Any]]]:
         """The encoded queries, a bounded number at a time, each lot with its first row's number."""
         rows = self.encoding.rows
-        step = max(1, VALUES_AT_ONCE // (rows.shape[1] + 2))
+        # A large table needs large lots, for enough queries to be near each other.
+        step = max(1, max(VALUES_AT_ONCE, rows.size // 4) // (rows.shape[1] + 2))
         for start in range(0, len(rows if table is None else table), step):
             if table is None:
                 yield start, rows[start : start + step]

@@ -59,7 +59,7 @@ def _as_array(X: Any) -> NDArray[Any]:
 
 
 def column_names(table: Table) -> list[Hashable] | None:
-    return table.columns.tolist() if isinstance(table, pd.DataFrame) else None
+    return list(table.columns.tolist()) if isinstance(table, pd.DataFrame) else None
 
 
 def align(table: Table, names: list[Hashable] | None, width: int) -> Table:
@@ -124,7 +124,7 @@ def _is_gap(value: object) -> bool:
 def as_numbers(column: Column, name: Hashable, first_row: int) -> Floats:
     """The column as floats, with NaN for gaps, and times in seconds."""
     if column.dtype.kind in "mM":
-        times = pd.Series(column)
+        times: Any = pd.Series(column)
         if column.dtype.kind == "M":
             times = pd.to_datetime(times, utc=True) - pd.Timestamp(0, tz="UTC")
         column = times.dt.total_seconds()

@@ -15,7 +15,7 @@ from knn_hy.ml.model.neighbors import Neighbors
 NARROWEST_TIE = 1e-12
 WIDEST_TIE = 1e-6
 EQUAL_VOTES = 1 - 1e-10
-CELLS_AT_ONCE = 1 << 19
+CELLS_AT_ONCE = 1 << 18
 
 
 class Rules(NamedTuple):
@@ -37,7 +37,7 @@ class Ballot:
 
     def __init__(self, neighbors: Neighbors, ks: list[int], rules: Rules) -> None:
         self.queries, self.distances, self.rows, self.copies = neighbors
-        self.classes = rules.labels.take(self.rows)
+        self.classes = rules.labels.take(self.rows).astype(np.intp)
         self.ks = ks
         self.rules = rules
 
@@ -73,10 +73,10 @@ class Ballot:
         count, width = self.classes.shape
         shape = (len(self.ks), len(self.rules.class_sizes), count)
         size = shape[0] * shape[1] * count
-        cells = self.classes * count + np.arange(count)[:, None]
+        cells = self.classes * count + np.arange(count)[:, None] if count > 1 else self.classes
         if width > self.ks[0]:  # enter each vote under the first k that includes it
             first_k = np.searchsorted(self.ks, np.arange(width), side="right")
-            cells += (first_k * (shape[1] * count)).take(self.ranks)
+            cells = cells + (first_k * (shape[1] * count)).take(self.ranks)
         votes = self.votes(weighting)
         sums = np.bincount(cells.ravel(), None if votes is None else votes.ravel(), size)
         tally = sums[:size].reshape(shape).astype(np.float64, copy=False)
@@ -86,23 +86,32 @@ class Ballot:
 
     def winners(self, tally: Floats) -> Integers:
         """The winning class by (k, query)."""
-        leading = tally >= tally.max(axis=1, keepdims=True) * EQUAL_VOTES
-        winners: Integers = leading.argmax(axis=1)
-        if self.rules.ties != "smallest" and np.count_nonzero(leading) > winners.size:
-            steps, lines = (leading.sum(axis=1) > 1).nonzero()
-            ks = np.array(self.ks)[steps]
-            winners[steps, lines] = self._break_ties(leading[steps, :, lines], lines, ks)
-        return winners
+        return self._decide(tally)[0]
 
     def shares(self, weighting: str) -> Floats:
         """The shares of the vote by (k, query, class). The winner's is always the largest."""
         shares = self.tally(weighting)
-        winners = self.winners(shares)
+        winners, tied = self._decide(shares)
         shares /= shares.sum(axis=1, keepdims=True)
-        steps, lines = (shares.argmax(axis=1) != winners).nonzero()
-        highest = shares[steps, :, lines].max(axis=1)
-        shares[steps, winners[steps, lines], lines] = np.nextafter(highest, 1.0)
+        if tied is not None:
+            steps, lines = tied
+            close, chosen = shares[steps, :, lines], winners[tied]
+            raised = np.nextafter(close.max(axis=1), 1.0)
+            missed = close.argmax(axis=1) != chosen
+            shares[steps[missed], chosen[missed], lines[missed]] = raised[missed]
         return shares.transpose(0, 2, 1)
+
+    def _decide(self, tally: Floats) -> tuple[Integers, tuple[Integers, ...] | None]:
+        """The winners, and where the vote was tied, if anywhere."""
+        leading = tally >= np.maximum.reduce(tally, axis=1, keepdims=True) * EQUAL_VOTES
+        winners: Integers = leading.argmax(axis=1)
+        if np.count_nonzero(leading) == winners.size:
+            return winners, None
+        steps, lines = tied = (np.add.reduce(leading, axis=1) > 1).nonzero()
+        if self.rules.ties != "smallest":
+            ks = np.array(self.ks)[steps]
+            winners[tied] = self._break_ties(leading[steps, :, lines], lines, ks)
+        return winners, tied
 
     def _break_ties(self, leading: NDArray[np.bool_], lines: Integers, ks: Integers) -> Integers:
         """Go outwards through the voters of the leading classes until one class is left.
@@ -111,15 +120,18 @@ class Ballot:
         "article" the class that is met drops out, since the one that is first seen last wins.
         """
         fair = self.rules.ties == "fair"
-        ranks, classes = self._ranks(self.distances[lines]), self.classes[lines]
-        copies = 1 if self.copies is None else self.copies[lines]
-        cells = classes + np.arange(0, leading.size, leading.shape[1])[:, None]
+        ranks = self._ranks(self.distances.take(lines, axis=0))
+        copies = None if self.copies is None else self.copies.take(lines, axis=0)
+        cells = self.classes.take(lines, axis=0)
+        cells += np.arange(0, leading.size, leading.shape[1])[:, None]
         waiting = (ranks < ks[:, None]) & leading.take(cells)
-        while waiting.any():
+        while np.count_nonzero(waiting):
             met = waiting & (ranks == ranks[np.arange(len(lines)), waiting.argmax(axis=1), None])
-            counts = np.bincount(cells.ravel(), (met * copies).ravel(), leading.size)
+            counts = np.bincount(cells[met], None if copies is None else copies[met], leading.size)
             counts = counts.reshape(leading.shape)
             leading &= counts == (counts.max(axis=1, keepdims=True) if fair else 0)
+            if np.count_nonzero(leading) == len(lines):
+                break
             waiting &= ~met & leading.take(cells) & (leading.sum(axis=1, keepdims=True) > 1)
         # A complete dead heat goes to the commoner class, and then to the smallest label.
         winners: Integers = (leading * self.rules.class_sizes).argmax(axis=1)
@@ -129,7 +141,7 @@ class Ballot:
 def ballots(neighbors: Neighbors, ks: list[int], rules: Rules) -> Iterator[Ballot]:
     """Split the neighbours so that a tally stays small, however many classes there are."""
     count, width = neighbors.distances.shape
-    step = max(1, CELLS_AT_ONCE // (len(ks) * max(width, len(rules.class_sizes))))
+    step = max(1, CELLS_AT_ONCE // (len(ks) * (width // 4 + len(rules.class_sizes))))
     if count <= step:
         yield Ballot(neighbors, ks, rules)
         return

@@ -61,7 +61,7 @@ def borrowed(_typing: Any, value: Any) -> Any:
             array = context.make_array(kind)(context, builder, item)
             owner = array.meminfo.type(None)
             return builder.insert_value(item, owner, 0)
-        if isinstance(kind, types.BaseTuple):
+        if isinstance(kind, types.containers.BaseTuple):
             for position, member in enumerate(kind):
                 part = strip(context, builder, member, builder.extract_value(item, position))
                 item = builder.insert_value(item, part, position)

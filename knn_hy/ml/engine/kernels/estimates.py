@@ -95,31 +95,27 @@ def score(
 
 
 def _comparison(fold: Callable[..., Any], finish: Callable[..., Any]) -> Callable[..., None]:
-    """A kernel that folds some words of a leaf's rows against a group of queries.
+    """A kernel that folds a span of a leaf's words against a group of queries.
 
     Each word of the rows is loaded once for all four queries, whose totals stay in registers.
     """
 
-    def compare(
-        leaf: Words, first: int, last: int, group: Words, costs: Words, sums: Words
-    ) -> None:
+    def compare(leaf: Words, span: range, group: Words, costs: Words, sums: Words) -> None:
         for strip in range(len(leaf)):
             one = two = three = four = repeated(np.int32(0), STRIP)
-            strip_words = leaf[strip]
-            for signed_word in range(first, last):
-                word = np.uintp(signed_word)
-                rows, cost = (
-                    load(strip_words, signed_word * STRIP, STRIP),
-                    repeated(costs[word], STRIP),
-                )
+            for position in span:
+                word, rows = np.uintp(position), load(leaf[strip], position * STRIP, STRIP)
+                cost = repeated(costs[word], STRIP)
                 one = fold(one, rows, repeated(group[0, word], STRIP), cost)
-                two = fold(two, rows, repeated(group[1, word], STRIP), cost)
-                three = fold(three, rows, repeated(group[2, word], STRIP), cost)
-                four = fold(four, rows, repeated(group[3, word], STRIP), cost)
+                if len(group) > 1:
+                    two = fold(two, rows, repeated(group[1, word], STRIP), cost)
+                    three = fold(three, rows, repeated(group[2, word], STRIP), cost)
+                    four = fold(four, rows, repeated(group[3, word], STRIP), cost)
             store(sums[0], strip * STRIP, finish(one))
-            store(sums[1], strip * STRIP, finish(two))
-            store(sums[2], strip * STRIP, finish(three))
-            store(sums[3], strip * STRIP, finish(four))
+            if len(group) > 1:
+                store(sums[1], strip * STRIP, finish(two))
+                store(sums[2], strip * STRIP, finish(three))
+                store(sums[3], strip * STRIP, finish(four))
 
     compare.__qualname__ += f"_{fold.__name__}"
     return kernel(compare)
@@ -133,15 +129,13 @@ _mismatches = _comparison(words.add_mismatches, words.byte_sums)
 
 @pasted
 def sum_up(columns: Columns, leaf: Words, group: Words, sums: Words) -> None:
-    """Fill `sums` for a group of rounded queries: the numeric sums, then the mismatches."""
-    first, middle, last = np.intp(0), columns.numeric_words, len(columns.word_costs)
-    if middle < last:
-        _mismatches(leaf, middle, last, group, columns.word_costs, sums[1])
-    if middle == 0:
-        return
+    """Fill `sums` for one rounded query or four: the numeric sums, then the mismatches."""
+    costs, numeric = columns.word_costs, range(columns.numeric_words)
+    if columns.cost_unit > 0:
+        _mismatches(leaf, range(columns.numeric_words, len(costs)), group, costs, sums[1])
     if columns.norm == EUCLIDEAN:
-        _products(leaf, first, middle, group, columns.word_costs, sums[0])
+        _products(leaf, numeric, group, costs, sums[0])
     elif columns.norm == MANHATTAN:
-        _gaps(leaf, first, middle, group, columns.word_costs, sums[0])
+        _gaps(leaf, numeric, group, costs, sums[0])
     else:
-        _widest_gaps(leaf, first, middle, group, columns.word_costs, sums[0])
+        _widest_gaps(leaf, numeric, group, costs, sums[0])

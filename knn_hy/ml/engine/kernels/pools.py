@@ -113,7 +113,7 @@ def _keep_within(lower: Floats, upper: Floats, rows: Integers, count: int, radiu
         bound = lower[place]
         lower[kept], upper[kept], rows[kept] = bound, upper[place], rows[place]
         kept += np.uintp(bound <= radius)
-    return np.intp(kept)  # type: ignore[return-value]
+    return int(np.intp(kept))
 
 
 @inlined
@@ -155,7 +155,7 @@ def _measure(
         distances[kept] = math.sqrt(total) if norm == EUCLIDEAN else total
         rows[kept] = rows[place]
         kept += np.uintp(total <= radius)
-    return np.intp(kept)  # type: ignore[return-value]
+    return int(np.intp(kept))
 
 
 @kernel

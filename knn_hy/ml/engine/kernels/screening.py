@@ -24,7 +24,8 @@ def screen_leaf(
     for start in range(0, len(members), GROUP):
         group = members[start : start + GROUP]
         _round_group(index, leaf, group, scratch)
-        sum_up(columns, index.sketches.words[leaf], scratch.words, scratch.sums)
+        rounded = scratch.words[: 1 if len(group) == 1 else GROUP]
+        sum_up(columns, index.sketches.words[leaf], rounded, scratch.sums)
         for place in range(len(group)):
             query = group[place]
             _collect(index, leaf, query, place, pools, scratch)

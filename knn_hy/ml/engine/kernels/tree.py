@@ -94,7 +94,7 @@ def _select(keys: Integers, rank: int) -> None:
         if rank < count:
             keys = keys[:count]
         else:
-            keys, rank = keys[count:], rank - count
+            keys, rank = keys[count:], rank - int(count)
 
 
 @entry_point

@@ -11,7 +11,7 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 from knn_hy.ml.engine.kernels.compiling import instruction
 
 
-class Vector(types.Type):  # type: ignore[misc]
+class Vector(types.Type):
     def __init__(self, dtype: Any, lanes: int) -> None:
         self.dtype, self.lanes = dtype, lanes
         super().__init__(name=f"Vector({dtype}, {lanes})")

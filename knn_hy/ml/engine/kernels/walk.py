@@ -101,7 +101,7 @@ def _choose(level: int, node: int, homes: Integers, pools: Pools, scratch: Scrat
         query = np.uintp(member)
         chosen[count] = query
         count += np.uintp((totals[query, child] <= pools.radii[query]) & (homes[query] != visited))
-    return np.intp(count)  # type: ignore[return-value]
+    return int(np.intp(count))
 
 
 @pasted
