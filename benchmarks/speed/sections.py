@@ -105,7 +105,7 @@ def _duel(name: str, ours: Any, theirs: Any, target: float, rounds: int, calls: 
 
 def small(options: Namespace) -> None:
     heading("Small calls with the defaults, ms a call.", "Work", OURS, SCIKIT_LEARN, "Ratio")
-    calls = 50
+    calls = 200
 
     def one_by_one(model: Any, job: Job) -> Any:
         model.fit(job.train, job.labels).predict(job.queries[:calls])

@@ -25,7 +25,7 @@ TESTS = Path(__file__).parents[1]
 
 
 def python(code, path=(), **variables):
-    paths = os.pathsep.join(map(str, [*path, TESTS]))
+    paths = os.pathsep.join(map(str, [*path, TESTS, Path(knn_hy.__file__).parents[1]]))
     result = subprocess.run(
         [sys.executable, "-P", "-c", textwrap.dedent(code)],
         env=os.environ | variables | {"PYTHONPATH": paths},

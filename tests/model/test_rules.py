@@ -78,6 +78,11 @@ def test_query_columns_are_matched_by_name():
         distances_to(query.drop(columns="age"))
 
 
+def test_an_arrow_table_keeps_its_column_names():
+    arrow = pytest.importorskip("pyarrow")
+    assert distances_to(arrow.table({"town": ["Ayr"], "age": [20]})) == [0, 11, 51]
+
+
 def test_a_function_sees_scaled_numbers_and_the_categories_themselves():
     def metric(one, other):
         return abs(one[0] - other[0]) + len(one[1]) + len(other[1] or "")

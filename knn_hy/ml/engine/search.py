@@ -81,4 +81,8 @@ def build_index(rows: Floats, metric: Metric, workers: int) -> "CompiledIndex":
     from knn_hy.ml.engine.bitmap_index import BitmapIndex
     from knn_hy.ml.engine.tree_index import TreeIndex
 
+    # numba compiles anew for each kind of array, and a memory-mapped model's are read-only.
+    rows = np.ascontiguousarray(rows).view()
+    rows.flags.writeable = False
+    metric = Metric(metric.norm, np.array(metric.mismatch_costs))
     return BitmapIndex.if_suited(rows, metric) or TreeIndex(rows, metric, workers)

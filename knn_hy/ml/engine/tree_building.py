@@ -1,4 +1,4 @@
-"""Build the index that the kernels search."""
+"""Build the tree and its sketches, on several cores."""
 
 from functools import partial
 
@@ -25,14 +25,36 @@ VALUES_PER_TASK = 1 << 21
 WORTH_THREADS = 1 << 18
 
 
-def build_index(rows: Floats, metric: Metric, workers: int) -> Index:
-    width = rows.shape[1]
-    leaf_size = _leaf_size(width)
+def build_tree(rows: Floats, metric: Metric, workers: int) -> Index:
+    index = _blank_index(rows, metric)
+    leaves, width = len(index.sketches.radii), rows.shape[1]
+    extents = np.empty((leaves, 2, width))
+    extents[:, 0], extents[:, 1] = np.inf, -np.inf
+    _arrange(index, extents, 1, leaves)  # no leaves: compile where Ctrl-C can stop it
+
+    workers = workers if len(rows) * (width + 8) > WORTH_THREADS and workers > 1 else 0
+    task_leaves = min(VALUES_PER_TASK // (index.tree.leaf_size * width), leaves // (workers or 1))
+    span = 1 << (leaves - 1).bit_length()
+    while span > max(1, task_leaves):  # the top of the tree, a level at a time
+        halve = partial(_split, index, span, span // 2)
+        run_all(halve, range(0, leaves, span), workers if span < leaves else 0)
+        span //= 2
+    run_all(partial(_arrange, index, extents, span), range(0, leaves, span), workers)
+    boxes, level_starts = _stack_boxes(extents)
+    return index._replace(tree=index.tree._replace(boxes=boxes, level_starts=level_starts))
+
+
+def _blank_index(rows: Floats, metric: Metric) -> Index:
+    columns, leaf_size = _describe_columns(rows, metric), _leaf_size(rows.shape[1])
     leaves = -(-len(rows) // leaf_size)
-    columns = _describe_columns(rows, metric)
-    boxes, level_starts = np.empty((0, width, 2, FANOUT)), np.empty(0, np.intp)
-    splits = np.zeros(leaves, np.intp), np.zeros(leaves)
-    tree = Tree(leaf_size, np.arange(len(rows)), *splits, boxes, level_starts)
+    tree = Tree(
+        leaf_size=leaf_size,
+        order=np.arange(len(rows)),
+        split_columns=np.zeros(leaves, np.intp),
+        split_values=np.zeros(leaves),
+        boxes=np.empty((0, rows.shape[1], 2, FANOUT)),
+        level_starts=np.empty(0, np.intp),
+    )
     sketches = Sketches(
         centres=np.zeros((leaves, padded(len(columns.numeric), LANES))),
         radii=np.empty(leaves),
@@ -40,20 +62,7 @@ def build_index(rows: Floats, metric: Metric, workers: int) -> Index:
         sizes=np.zeros((leaves, leaf_size), np.float32),
         words=aligned_zeros((leaves, leaf_size // STRIP, len(columns.word_costs), STRIP), np.int32),
     )
-    index = Index(rows, columns, tree, sketches)
-    extents = np.empty((leaves, 2, width))
-    extents[:, 0], extents[:, 1] = np.inf, -np.inf
-
-    _arrange(index, extents, 1, 1, leaves)  # compile in this thread, where Ctrl-C can stop it
-    workers = workers if len(rows) * (width + 8) > WORTH_THREADS and workers > 1 else 0
-    task_leaves = min(VALUES_PER_TASK // (leaf_size * width), leaves // (2 * workers or 1) * 2 or 1)
-    span = 1 << (leaves - 1).bit_length()
-    while span > max(1, task_leaves):  # the top of the tree, a level at a time
-        halve = partial(_split, index, span, span // 2)
-        run_all(halve, range(0, leaves, span), workers if span < leaves else 0)
-        span //= 2
-    run_all(partial(_arrange, index, extents, span, 1), range(0, leaves, span), workers)
-    return index._replace(tree=Tree(leaf_size, tree.order, *splits, *_stack_boxes(extents)))
+    return Index(rows, columns, tree, sketches)
 
 
 def _leaf_size(width: int) -> int:
@@ -67,9 +76,9 @@ def _split(index: Index, span: int, finest: int, first: int) -> None:
     split_leaves(index.rows, costs, index.tree, np.empty_like(costs), first, last, finest)
 
 
-def _arrange(index: Index, extents: Floats, span: int, finest: int, first: int) -> None:
+def _arrange(index: Index, extents: Floats, span: int, first: int) -> None:
     """Order and sketch one node's leaves."""
-    _split(index, span, finest, first)
+    _split(index, span, 1, first)
     leaf_size, numeric_width = index.tree.leaf_size, index.sketches.centres.shape[1]
     space = (
         np.zeros((leaf_size, numeric_width)),

@@ -9,7 +9,7 @@ from knn_hy.ml.engine.kernels.tree import find_homes
 from knn_hy.ml.engine.kernels.walk import search_tree
 from knn_hy.ml.engine.metric import Floats, Integers, Metric
 from knn_hy.ml.engine.querying import Answerer, Flag
-from knn_hy.ml.engine.tree_building import build_index
+from knn_hy.ml.engine.tree_building import build_tree
 
 BATCH = 256
 FEWEST_CANDIDATES = 1 << 15
@@ -18,7 +18,7 @@ FEWEST_CANDIDATES = 1 << 15
 class TreeIndex:
     def __init__(self, rows: Floats, metric: Metric, workers: int) -> None:
         self.rows = rows
-        self.index = build_index(rows, metric, workers)
+        self.index = build_tree(rows, metric, workers)
         self._idle: dict[tuple[object, ...], tuple[Pools, Scratch]] = {}
 
     def plan(self, queries: Floats, k: int, margin: float | None) -> tuple[Integers, Answerer]:

@@ -99,11 +99,11 @@ class Encoding:
         if source is None:
             columns = enumerate(columns_of(table))
             source = np.array([self._read_column(*each, first_row, learning) for each in columns]).T
-        matrix = np.empty(table.shape)
+        matrix, only_codes = np.empty(table.shape), len(self.categories) == len(self.names)
 
         def copy_block(block: slice) -> tuple[float, bool]:
             matrix[block] = source[block]
-            return _inspect(matrix[block])
+            return (1.0, False) if only_codes else _inspect(matrix[block])
 
         sizes, gaps = zip(*over_blocks(copy_block, matrix.shape, self.n_jobs), strict=True)
         if max(sizes) > LARGEST:

@@ -25,6 +25,8 @@ def as_table(X: Any) -> Table:
     """`X` as a DataFrame or a two-dimensional array, with no copy where it is one already."""
     if isinstance(X, pd.DataFrame):
         table: Table = X
+    elif hasattr(X, "to_pandas"):  # another library's table, whose column names must count
+        table = pd.DataFrame(X.to_pandas())
     elif isinstance(X, list | tuple) and X and isinstance(X[0], Mapping | pd.Series):
         table = pd.DataFrame(list(X))
     else:
@@ -98,7 +100,7 @@ def plain_numbers(table: Table) -> NDArray[Any] | None:
     """The table as one array, if its types alone show that it holds only numbers."""
     if not isinstance(table, pd.DataFrame):
         return table if table.dtype.kind in "fiu" else None
-    plain = all(isinstance(kind, np.dtype) and kind.kind in "fiu" for kind in set(table.dtypes))
+    plain = all(isinstance(kind, np.dtype) and kind.kind in "fiu" for kind in table.dtypes.values)
     return table.to_numpy() if plain else None
 
 

@@ -16,6 +16,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # that function's name, so that an edit to any kernel compiles afresh.
 SOURCES = sorted(Path(__file__).parent.glob("*.py"))
 DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in SOURCES)).hexdigest()[:12]
+ANNOUNCEMENT = "Compiling the search engine. This happens once, and takes about 20 seconds."
 
 
 def entry_point(function: Function) -> Function:
@@ -84,8 +85,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
         if not self.announced and started.data["dispatcher"].py_func.__qualname__.endswith(DIGEST):
             self.announced = True
-            message = "Compiling the search engine for this machine. This happens once."
-            logging.getLogger(__name__).info(message)
+            logging.getLogger(__name__).info(ANNOUNCEMENT)
 
     def on_end(self, ended: Any) -> None:
         pass

@@ -15,7 +15,9 @@ from knn_hy.ml.engine.kernels.vectors import call, defined, shuffle
 
 
 def _has(feature: str) -> bool:
-    """Whether numba compiles for a CPU with this feature."""
+    """Whether numba compiles for an x86 CPU with this feature."""
+    if not binding.get_process_triple().startswith("x86_64"):
+        return False
     if numba.config.CPU_FEATURES is not None:
         return f"+{feature}" in numba.config.CPU_FEATURES.split(",")
     return bool(numba.config.ENABLE_AVX and binding.get_host_cpu_features().get(feature))
@@ -25,13 +27,11 @@ def _has(feature: str) -> bool:
 # words, AVX2 16 of 8 words, and NEON 32 of 4 words.
 STRIP = 64 if _has("avx512bw") else 16
 # LLVM does not reliably find the x86 instruction for `_pair_products` by itself.
-NATIVE_PRODUCTS = (
-    ("llvm.x86.avx512.pmaddw.d.512", 16)
-    if _has("avx512bw")
-    else ("llvm.x86.avx2.pmadd.wd", 8)
-    if _has("avx2")
-    else None
-)
+_PRODUCTS = {
+    "avx512bw": ("llvm.x86.avx512.pmaddw.d.512", 16),
+    "avx2": ("llvm.x86.avx2.pmadd.wd", 8),
+}
+NATIVE_PRODUCTS = next((native for feature, native in _PRODUCTS.items() if _has(feature)), None)
 
 
 def _split(builder: Any, vector: Any, bits: int) -> Any:
