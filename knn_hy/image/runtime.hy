@@ -8,7 +8,7 @@
         knn-hy.port.cells [Cons NIL Nil Vector Word linked]
         knn-hy.port.lisp [package])
 
-(defclass Leave [BaseException]
+(defclass Leave [Exception]
   "Carries the value of a `return` out of its loop.")
 
 (defn as-data [form]

@@ -113,7 +113,10 @@ class Word(str):
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Symbol):
             return self.lower() == str(other).lower()
-        return super().__eq__(other)
+        return super().__eq__(other) is True
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
 
 def equal(one: Any, other: Any) -> bool:

@@ -90,6 +90,8 @@ def displayed(value: object) -> str:
     if not sys.stdout.isatty():
         return lisp_repr(value, _PIPE_WIDTH)
     width = shutil.get_terminal_size().columns - 1
+    if type(value) is str and len(value) > (most := width * _TERMINAL_LINES):
+        return f"{lisp_repr(value[:most])} ... {len(value) - most} more"
     for length in _LIST_LENGTHS:
         text = lisp_repr(value, width, length)
         if text.count("\n") < _TERMINAL_LINES:

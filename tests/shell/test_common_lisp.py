@@ -103,3 +103,4 @@ def test_a_local_wine_file_comes_before_the_bundled_one(ask, tmp_path, monkeypat
 
 def test_text_labels_equal_their_symbols(ask):
     assert ask("(count 'SETOSA iris :key #'read-label)") == "50"
+    assert ask("(!= (read-label (aref iris 0)) 'setosa)") == "NIL"

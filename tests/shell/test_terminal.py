@@ -72,6 +72,7 @@ def test_a_newcomer_follows_the_banner_and_leaves(start):
     assert "(classify (aref data 0) train 3)" in terminal.text
     terminal.enter("(classify (aref data 0) train 3)", "train 3)\n1\n")
     terminal.enter("data", "... 164 more)")
+    terminal.enter('(* "a" 2000)', "420 more")
     terminal.child.send(CTRL_D)
     terminal.child.expect(pexpect.EOF)
     assert terminal.child.wait() == 0
