@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 
 Work = Callable[[], object]
 
-PAUSE = 0.03  # seconds for the previous contestant's threads to stop spinning
+PAUSE = 0.1  # seconds for the previous contestant's threads to stop spinning
 LONG = 1.0  # seconds; work that takes longer is timed at most three times
 VERY_LONG = 2.5  # and this, once
 

@@ -26,8 +26,8 @@ NUMBERS = {
     # Far more rows lie at nearly the k-th distance than the rounded copies can tell apart.
     "shell": lambda random, shape: _on_a_shell(random, shape),
 }
-SIZES = [1, 2, 15, 16, 17, 63, 64, 65, 255, 256, 257, 511, 512, 513, 2047, 2048, 2049, 4097]
-WIDTHS = [1, 2, 3, 7, 8, 9, 16, 17, 40]
+SIZES = [1, 2, 15, 16, 17, 63, 64, 65, 255, 256, 257, 511, 512, 513, 1025, 2047, 2048, 2049, 4097]
+WIDTHS = [1, 2, 3, 7, 8, 9, 16, 17, 50]
 QUERIES = 9
 
 

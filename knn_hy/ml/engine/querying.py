@@ -73,7 +73,7 @@ def query_index(
 def _share_out(queries: Integers, threads: int, width: int) -> list[Integers]:
     """Tasks of bounded size. They shrink towards the end, so that the threads finish together."""
     tasks, largest = [], max(1, NEIGHBORS_AT_ONCE // width)
-    smallest = len(queries) // (12 * threads) + 1 if threads else largest
+    smallest = len(queries) // (32 * threads) + 1 if threads else largest
     while len(queries):
         size = min(largest, max(smallest, len(queries) // (threads + 1)))
         tasks.append(queries[:size])

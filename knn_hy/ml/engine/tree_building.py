@@ -45,7 +45,7 @@ def build_tree(rows: Floats, metric: Metric, workers: int) -> Index:
 
 
 def _blank_index(rows: Floats, metric: Metric) -> Index:
-    columns, leaf_size = _describe_columns(rows, metric), _leaf_size(rows.shape[1])
+    columns, leaf_size = _describe_columns(rows, metric), _leaf_size(*rows.shape)
     leaves = -(-len(rows) // leaf_size)
     tree = Tree(
         leaf_size=leaf_size,
@@ -56,18 +56,24 @@ def _blank_index(rows: Floats, metric: Metric) -> Index:
         level_starts=np.empty(0, np.intp),
     )
     sketches = Sketches(
-        centres=np.zeros((leaves, padded(len(columns.numeric), LANES))),
+        centres=aligned_zeros((leaves, padded(len(columns.numeric), LANES)), np.float64),
         radii=np.empty(leaves),
-        squares=np.full((leaves, leaf_size), np.inf, np.float32),
-        sizes=np.zeros((leaves, leaf_size), np.float32),
+        squares=aligned_zeros((leaves, leaf_size), np.float32),
+        sizes=aligned_zeros((leaves, leaf_size), np.float32),
         words=aligned_zeros((leaves, leaf_size // STRIP, len(columns.word_costs), STRIP), np.int32),
     )
+    sketches.squares[-1] = np.inf
     return Index(rows, columns, tree, sketches)
 
 
-def _leaf_size(width: int) -> int:
-    """Small leaves rule more rows out. With many columns few do, and each leaf has its price."""
-    return 256 if width < 16 else 512
+def _leaf_size(count: int, width: int) -> int:
+    """Small leaves rule more rows out, but each has its price.
+
+    Few are ruled out unless the rows are enough to split most columns once or more.
+    """
+    if width < 12 or count > 16 << width:
+        return 256
+    return 1024 if 48 <= width < 128 else 512  # wider still, it would not stay in the cache
 
 
 def _split(index: Index, span: int, finest: int, first: int) -> None:
@@ -81,7 +87,7 @@ def _arrange(index: Index, extents: Floats, span: int, first: int) -> None:
     _split(index, span, 1, first)
     leaf_size, numeric_width = index.tree.leaf_size, index.sketches.centres.shape[1]
     space = (
-        np.zeros((leaf_size, numeric_width)),
+        aligned_zeros((leaf_size, numeric_width), np.float64),
         np.empty(leaf_size),
         np.zeros(len(index.columns.word_costs) + LANES, np.int32),
         np.zeros((leaf_size, padded(len(index.columns.categorical), 4)), np.uint8),

@@ -3,7 +3,16 @@
 import numpy as np
 
 from knn_hy.ml.engine.kernels.estimates import Reading
-from knn_hy.ml.engine.kernels.layout import FANOUT, GROUP, LANES, Pools, Results, Scratch, padded
+from knn_hy.ml.engine.kernels.layout import (
+    FANOUT,
+    GROUP,
+    LANES,
+    Pools,
+    Results,
+    Scratch,
+    aligned_zeros,
+    padded,
+)
 from knn_hy.ml.engine.kernels.pools import COUNTED, SPARE
 from knn_hy.ml.engine.kernels.tree import find_homes
 from knn_hy.ml.engine.kernels.walk import search_tree
@@ -66,12 +75,12 @@ class TreeIndex:
         _, columns, tree, sketches = self.index
         levels = len(tree.level_starts) + 1
         return Scratch(
-            numbers=np.zeros((batch, sketches.centres.shape[1])),
+            numbers=aligned_zeros((batch, sketches.centres.shape[1]), np.float64),
             codes=np.zeros((batch, padded(len(columns.categorical), 4)), np.uint8),
             words=np.zeros((GROUP, len(columns.word_costs) + LANES), np.int32),
             readings=np.empty((GROUP, len(Reading._fields))),
-            sums=np.zeros((2, GROUP, tree.leaf_size), np.int32),
-            scores=np.empty(tree.leaf_size, np.float32),
+            sums=aligned_zeros((2, GROUP, tree.leaf_size), np.int32),
+            scores=aligned_zeros((tree.leaf_size,), np.float32),
             box_totals=np.empty((levels, batch, FANOUT)),
             active=np.empty((levels, batch), np.intp),
             active_counts=np.empty(levels, np.intp),

@@ -7,12 +7,13 @@ from knn_hy.ml.engine import count_workers, run_all
 
 Result = TypeVar("Result")
 
-BLOCK_VALUES = 1 << 16
-WORTH_THREADS = 24  # blocks
+BLOCK_VALUES = 1 << 17
+WORTH_THREADS = 12  # blocks
 
 
 def block_rows(width: int) -> int:
-    return max(1, BLOCK_VALUES // width)
+    """A power of two, so that a block folds evenly."""
+    return max(1, BLOCK_VALUES >> (width - 1).bit_length())
 
 
 def over_blocks(

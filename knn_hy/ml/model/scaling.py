@@ -1,5 +1,6 @@
 """Put numeric columns on a common scale, learnt from the training rows."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from knn_hy.ml.engine import Floats
 from knn_hy.ml.model.blocks import BLOCK_VALUES, block_rows, over_blocks
 
 SAMPLE = 256
-SHORT_ROW = 32  # numpy's loops are slow along rows shorter than this
+FOLDED_BLOCK = 128  # rows
 
 
 class Scaling:
@@ -62,16 +63,26 @@ def learn_scaling(summary: Summary, scale: str, *, centred: bool) -> tuple[Float
 
 
 def summarise(matrix: Floats, n_jobs: int | None) -> Summary:
-    def along_columns(block: slice) -> Floats:
-        return np.asfortranarray(matrix[block]) if matrix.shape[1] < SHORT_ROW else matrix[block]
+    width = matrix.shape[1]
 
-    def extremes(block: slice) -> tuple[Floats, Floats]:
-        values = along_columns(block)
-        return np.fmin.reduce(values), np.fmax.reduce(values)
+    def folded(block: slice) -> Floats:
+        """The block with several rows taken as one, as numpy is slow on short rows."""
+        values = matrix[block]
+        together = math.gcd(len(values), max(1, block_rows(width) // FOLDED_BLOCK))
+        return values.reshape(-1, together * width)
+
+    def extremes(block: slice) -> Floats:
+        values = folded(block)
+        return np.concatenate([np.fmin.reduce(values), np.fmax.reduce(values)]).reshape(-1, width)
 
     def moments(block: slice) -> Floats:
-        offsets = along_columns(block) - centre
-        return _moments(offsets if unit is None else offsets / unit)
+        values = folded(block)
+        together = values.shape[1] // width
+        offsets = values - np.tile(centre, together)
+        if unit is not None:
+            offsets /= np.tile(unit, together)
+        sums: Floats = _moments(offsets).reshape(3, together, width).sum(axis=1)
+        return sums
 
     ends = np.concatenate(over_blocks(extremes, matrix.shape, n_jobs))
     lowest, highest = np.fmin.reduce(ends), np.fmax.reduce(ends)

@@ -27,6 +27,9 @@ NEGLIGIBLE = 1e-30
 SCORED = 64  # rows that are scored at once
 
 
+Terms = tuple[Singles, Singles, Words, Words]  # a leaf's squares and sizes, a query's two sums
+
+
 class Reading(NamedTuple):
     """How one query's sums are read. The last three fields multiply the terms of a score."""
 
@@ -80,12 +83,11 @@ def round_query(
 
 
 @inlined
-def score(
-    reading: Reading, by_square: float, terms: tuple[Singles, Singles, Words, Words], start: int
-) -> Any:
-    """The scores of `SCORED` rows from `start`."""
+def score(reading: Reading, by_square: float, offset: float, terms: Terms, start: int) -> Any:
+    """The scores of `SCORED` rows from `start`, plus `offset`."""
     squares, sizes, sums, mismatches = terms
-    scores = load(squares, start, SCORED) * repeated(np.float32(by_square), SCORED)
+    factors, offsets = repeated(np.float32(by_square), SCORED), repeated(np.float32(offset), SCORED)
+    scores = multiply_add(load(squares, start, SCORED), factors, offsets)
     by_sum = load(sizes, start, SCORED) * repeated(np.float32(reading.by_sum), SCORED)
     scores = multiply_add(as_floats(load(sums, start, SCORED)), by_sum, scores)
     if reading.by_mismatch > 0:

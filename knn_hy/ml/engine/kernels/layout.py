@@ -1,5 +1,6 @@
 """The arrays that the kernels share."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -110,7 +111,7 @@ def padded(count: int, multiple: int) -> int:
 
 def aligned_zeros(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
     """An array that starts on a cache line, so that no vector straddles two."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     spacious = np.zeros(size + 64, np.uint8)
     start = -spacious.ctypes.data % 64
     return spacious[start : start + size].view(dtype).reshape(shape)

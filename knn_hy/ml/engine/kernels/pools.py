@@ -165,15 +165,12 @@ def _sort(distances: Floats, rows: Integers) -> None:
     while stride < len(distances) // 12:
         stride = 3 * stride + 1
     while stride:
+        step = np.uintp(stride)
         for start in range(stride, len(distances)):
-            distance, row, place = distances[start], rows[start], start
-            while place >= stride:
-                before = np.uintp(place - stride)
-                if distances[before] < distance or (
-                    distances[before] == distance and rows[before] < row
-                ):
-                    break
-                distances[np.uintp(place)], rows[np.uintp(place)] = distances[before], rows[before]
-                place -= stride
+            place = np.uintp(start)
+            distance, row = distances[place], rows[place]
+            while place >= step and (distances[place - step], rows[place - step]) > (distance, row):
+                distances[place], rows[place] = distances[place - step], rows[place - step]
+                place -= step
             distances[place], rows[place] = distance, row
         stride //= 3

@@ -3,11 +3,19 @@
 import numpy as np
 
 from knn_hy.ml.engine.kernels.compiling import borrowed, inlined, keep_apart, kernel, pasted
-from knn_hy.ml.engine.kernels.estimates import SCORED, Reading, round_query, score, sum_up
+from knn_hy.ml.engine.kernels.estimates import ROUNDING, SCORED, Reading, round_query, score, sum_up
 from knn_hy.ml.engine.kernels.layout import EUCLIDEAN, GROUP, Index, Pools, Scratch, Singles
 from knn_hy.ml.engine.kernels.pools import COUNTED, bound_kth, prune, tighten
 from knn_hy.ml.engine.kernels.sketching import add_codes, rows_of, squared_offset
-from knn_hy.ml.engine.kernels.vectors import at_most, load, lowest_bit, repeated, smaller, store
+from knn_hy.ml.engine.kernels.vectors import (
+    any_negative,
+    at_most,
+    load,
+    lowest_bit,
+    repeated,
+    smaller,
+    store,
+)
 from knn_hy.ml.engine.metric import Floats, Integers
 
 ABOVE_ALL = 2.0  # no score is as high, but the infinite ones of padding are higher
@@ -35,11 +43,8 @@ def screen_leaf(
 
 @pasted
 def _round_group(index: Index, leaf: int, group: Integers, scratch: Scratch) -> None:
-    columns, centre, radius = (
-        index.columns,
-        index.sketches.centres[leaf],
-        index.sketches.radii[leaf],
-    )
+    columns, sketches = index.columns, index.sketches
+    centre, radius = sketches.centres[leaf], sketches.radii[leaf]
     if columns.norm == EUCLIDEAN:  # in a loop of their own, these long sums overlap
         for place in range(len(group)):
             scratch.readings[place, 0] = squared_offset(scratch.numbers[group[place]], centre)
@@ -61,17 +66,23 @@ def _collect(
     terms = squares, index.sketches.sizes[leaf], scratch.sums[0, place], scratch.sums[1, place]
     if pools.radii[query] == np.inf and len(order) >= pools.k:
         # A first radius, from the upper bounds, saves taking in the whole leaf.
+        by_upper_square = by_square + slack_per_square / scale
         for start in range(0, len(scores), SCORED):
-            store(scores, start, score(reading, by_square + slack_per_square / scale, terms, start))
+            store(scores, start, score(reading, by_upper_square, 0.0, terms, start))
         kth = bound_kth(_group_minima(scores, pools.k), pools.k)
         tighten(pools, query, floor + scale * kth + slack)
-    limits = repeated(np.float32(min((pools.radii[query] - floor) / scale, ABOVE_ALL)), SCORED)
+    # With the radius's own score taken off, a row is a candidate if its sign bit says so. That
+    # is one more term to round, so both bounds widen by its share.
+    limit = max(-ABOVE_ALL, min((pools.radii[query] - floor) / scale, ABOVE_ALL))
+    blur = ROUNDING * abs(limit) * scale
+    floor, slack = floor + limit * scale - blur, slack + 2 * blur
     count = np.uintp(pools.counts[query])
     for start in range(0, len(scores), SCORED):
-        some = score(reading, by_square, terms, start)
-        hits = at_most(some, limits)
-        if hits:
-            store(scores, start, some)
+        some = score(reading, by_square, -limit, terms, start)
+        if not any_negative(some):
+            continue
+        store(scores, start, some)
+        hits = at_most(some, repeated(np.float32(0), SCORED))
         while hits:
             row = np.uintp(start + lowest_bit(hits))
             hits &= hits - 1

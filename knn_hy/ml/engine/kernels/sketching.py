@@ -22,6 +22,8 @@ from knn_hy.ml.engine.kernels.words import STRIP
 from knn_hy.ml.engine.metric import Floats, Integers
 
 SMALLEST_SQUARE = 1e-290  # shorter offsets count as this long, since their squares underflow
+ROWS_AHEAD = 8
+FETCHED_COLUMNS = 64
 
 
 @entry_point
@@ -39,7 +41,7 @@ def sketch_leaves(
     for leaf in range(first, last):
         order, centre = rows_of(tree, leaf), sketches.centres[leaf]
         for place in range(len(order)):
-            prefetch(rows[order[min(place + 8, len(order) - 1)]], 0)
+            fetch_row(rows[order[min(place + ROWS_AHEAD, len(order) - 1)]])
             unpack(columns, rows[order[place]], numbers[place], codes[place])
         _measure_extent(rows, order, extents[leaf, 0], extents[leaf, 1])
         _find_centre(numbers[: len(order)], centre)
@@ -58,7 +60,7 @@ def sketch_leaves(
             sketches.squares[leaf, place] = squares[place] / largest if euclidean else 0.0
             strip = sketches.words[leaf, place // STRIP]
             for word in range(len(strip)):
-                strip[word, place % STRIP] = words[word]
+                strip[word, np.uintp(place % STRIP)] = words[word]
 
 
 @inlined
@@ -115,14 +117,28 @@ def round_clipped_offset(
     return float(lane_sum(excess))
 
 
+@inlined
+def fetch_row(row: Floats) -> None:
+    """Start loading a row. The CPU fetches the rest of a long one by itself."""
+    for column in range(0, min(len(row), FETCHED_COLUMNS), 8):
+        prefetch(row, column)
+    prefetch(row, len(row) - 1)
+
+
 @kernel
 def _measure_extent(rows: Floats, order: Integers, lowest: Floats, highest: Floats) -> None:
+    whole = len(lowest) - len(lowest) % LANES
     for place in range(len(order)):
         row = rows[order[place]]
-        for column in range(len(row)):
-            value = row[column]
-            lowest[column] = value if value < lowest[column] else lowest[column]
-            highest[column] = value if value > highest[column] else highest[column]
+        for start in range(0, whole, LANES):
+            values = load(row, start, LANES)
+            store(lowest, start, smaller(values, load(lowest, start, LANES)))
+            store(highest, start, larger(values, load(highest, start, LANES)))
+    for column in range(whole, len(lowest)):
+        low, high = np.inf, -np.inf
+        for number in order:
+            low, high = min(low, rows[number, column]), max(high, rows[number, column])
+        lowest[column], highest[column] = low, high
 
 
 @kernel

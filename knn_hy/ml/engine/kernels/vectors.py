@@ -40,6 +40,12 @@ def shuffle(builder: Any, first: Any, second: Any, lanes: Any) -> Any:
     return builder.shuffle_vector(first, second, picks)
 
 
+def _fold_halves(builder: Any, value: Any, combine: Callable[..., Any], lanes: int) -> Any:
+    while (half := value.type.count // 2) >= lanes:
+        value = combine(*(shuffle(builder, value, value, range(at, at + half)) for at in (0, half)))
+    return value
+
+
 def _address(context: Any, builder: Any, array: Any, values: Any, target: Any) -> Any:
     data = context.make_array(array)(context, builder, values[0]).data
     pointer = context.get_value_type(target).as_pointer()
@@ -120,10 +126,8 @@ def lane_sum(_typing: Any, vector: Any) -> Any:
     """The sum of the lanes, in no particular order."""
 
     def build(builder: Any, value: Any) -> Any:
-        while (half := value.type.count // 2) > 0:
-            low, high = (shuffle(builder, value, value, range(at, at + half)) for at in (0, half))
-            value = builder.fadd(low, high)
-        return builder.extract_element(value, ir.IntType(32)(0))
+        total = _fold_halves(builder, value, builder.fadd, 1)
+        return builder.extract_element(total, ir.IntType(32)(0))
 
     return defined(vector.dtype, (vector,), build)
 
@@ -137,6 +141,19 @@ def at_most(_typing: Any, vector: Any, limits: Any) -> Any:
         return builder.zext(bits, ir.IntType(64))
 
     return defined(types.int64, (vector, limits), build)
+
+
+@instruction
+def any_negative(_typing: Any, singles: Any) -> Any:
+    """Whether some lane has its sign bit set. Far quicker than `at_most`."""
+
+    def build(builder: Any, value: Any) -> Any:
+        words = builder.bitcast(value, ir.VectorType(ir.IntType(32), singles.lanes))
+        words = _fold_halves(builder, words, builder.or_, 8)
+        signs = builder.icmp_signed("<", words, ir.Constant(words.type, None))
+        return builder.icmp_unsigned("!=", builder.bitcast(signs, ir.IntType(8)), ir.IntType(8)(0))
+
+    return defined(types.boolean, (singles,), build)
 
 
 @instruction
@@ -160,14 +177,22 @@ def lowest_bit(_typing: Any, bits: Any) -> Any:
     return defined(types.int64, (bits,), lambda builder, value: builder.cttz(value, never_zero))
 
 
-def _choice(comparison: str) -> Callable[..., Any]:
-    def choose(builder: Any, left: Any, right: Any) -> Any:
-        return builder.select(builder.fcmp_ordered(comparison, left, right), left, right)
+def _choice(name: str) -> Callable[..., Any]:
+    """Promising that there are no NaNs makes it one instruction."""
 
-    return instruction(lambda _typing, left, right: defined(left, (left, right), choose))
+    def typer(_typing: Any, left: Any, right: Any) -> Any:
+        def build(builder: Any, one: Any, other: Any) -> Any:
+            suffix = f"v{left.lanes}f{left.dtype.bitwidth}"
+            chosen = call(builder, f"llvm.{name}.{suffix}", one.type, one, other)
+            chosen.fastmath.add("nnan")
+            return chosen
+
+        return defined(left, (left, right), build)
+
+    return instruction(typer)
 
 
-smaller, larger = _choice("<"), _choice(">")
+smaller, larger = _choice("minnum"), _choice("maxnum")
 
 
 def _define_operator(symbol: Any, name: str) -> None:

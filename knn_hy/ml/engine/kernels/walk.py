@@ -7,13 +7,11 @@ from knn_hy.ml.engine.kernels.compiling import borrowed, entry_point, inlined, p
 from knn_hy.ml.engine.kernels.layout import FANOUT, Index, Pools, Results, Scratch
 from knn_hy.ml.engine.kernels.pools import OVERFLOWED, empty, narrow, settle
 from knn_hy.ml.engine.kernels.screening import screen_leaf
-from knn_hy.ml.engine.kernels.sketching import unpack
+from knn_hy.ml.engine.kernels.sketching import fetch_row, unpack
 from knn_hy.ml.engine.kernels.tree import bound_boxes
-from knn_hy.ml.engine.kernels.vectors import prefetch
 from knn_hy.ml.engine.metric import Floats, Integers
 
 LEVEL_BITS = FANOUT.bit_length() - 1
-PREFETCHED_COLUMNS = 72
 
 
 @entry_point
@@ -128,5 +126,4 @@ def _shortlist(table: Floats, pools: Pools, query: int) -> None:
     if pools.radii[query] != OVERFLOWED:
         pools.counts[query] = narrow(pools, query)
     for row in pools.rows[query, : pools.counts[query]]:
-        for column in range(0, min(table.shape[1] + 7, PREFETCHED_COLUMNS), 8):
-            prefetch(table[row], min(column, table.shape[1] - 1))
+        fetch_row(table[row])
