@@ -17,6 +17,7 @@ NEIGHBORS_AT_ONCE = 1 << 16
 ROOM_FOR_TIES = 48
 PROBED = 32  # queries that show whether a large job needs that room
 WORTH_THREADS = 1 << 25  # values compared, if nothing were ruled out
+WORTH_A_TASK = 1 << 29
 QUERY_COST = 1 << 14  # in the same unit, what a query costs even in a tiny table
 
 
@@ -61,19 +62,22 @@ def query_index(
     while len(waiting):
         if len(waiting) * (index.rows.size + QUERY_COST) > WORTH_THREADS:
             answer(waiting[:0], Results.empty(0, k), stop)  # compile where Ctrl-C can stop it
-            tasks = _share_out(waiting, workers, width)
+            tasks = _share_out(waiting, workers, width, index.rows.size)
             waiting = np.concatenate(run_all(work, tasks, workers, lambda: stop.fill(True)))
         elif len(waiting) > 1:
-            waiting = np.concatenate(run_all(work, _share_out(waiting, 0, width), 0))
+            waiting = np.concatenate(run_all(work, _share_out(waiting, 0, width, 0), 0))
         else:
             waiting = work(waiting)
         width = min(32 * width, len(index.rows))
 
 
-def _share_out(queries: Integers, threads: int, width: int) -> list[Integers]:
+def _share_out(queries: Integers, threads: int, width: int, values: int) -> list[Integers]:
     """Tasks of bounded size. They shrink towards the end, so that the threads finish together."""
-    tasks, largest = [], max(1, NEIGHBORS_AT_ONCE // width)
-    smallest = len(queries) // (32 * threads) + 1 if threads else largest
+    tasks, largest = [], max(1, max(NEIGHBORS_AT_ONCE, min(values, 1 << 24) // 8) // width)
+    smallest = largest
+    if threads:
+        share = len(queries) // threads
+        smallest = 1 + max(share // 32, min(share // 4, WORTH_A_TASK // values))
     while len(queries):
         size = min(largest, max(smallest, len(queries) // (threads + 1)))
         tasks.append(queries[:size])
@@ -82,10 +86,10 @@ def _share_out(queries: Integers, threads: int, width: int) -> list[Integers]:
 
 
 def _alike(counts: Integers) -> list[Integers]:
-    """The answered lines. Those with ties go apart, so that the rest need no padding."""
-    answered = counts > 0
-    shortest = counts == counts.min(where=answered, initial=counts.max())
-    groups = np.flatnonzero(answered & shortest), np.flatnonzero(answered & ~shortest)
+    """The answered lines as a short group and a long one, parted where least padding is needed."""
+    shorter = np.bincount(counts).cumsum()
+    cut = (shorter * np.arange(len(shorter))[::-1]).argmax()
+    groups = np.flatnonzero((counts > 0) & (counts <= cut)), np.flatnonzero(counts > cut)
     return [lines for lines in groups if len(lines)]
 
 

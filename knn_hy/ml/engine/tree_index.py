@@ -43,7 +43,10 @@ class TreeIndex:
             if len(chosen) == 1:  # making the space anew would cost as much as the search
                 self._idle = {needs: space}
 
-        return homes.argsort(), answer
+        if len(homes) == 1:
+            return np.zeros(1, np.intp), answer
+        short = np.min_scalar_type(len(self.index.tree.split_columns))  # sorts by radix
+        return homes.astype(short).argsort(kind="stable"), answer
 
     def _make_space(
         self, queries: int, k: int, margin: float | None, width: int

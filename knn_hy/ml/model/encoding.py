@@ -1,5 +1,6 @@
 """Turn a table into the matrix that the engine searches."""
 
+import math
 from collections.abc import Hashable
 from functools import partial
 from typing import Any
@@ -164,10 +165,11 @@ class Encoding:
 
 
 def _inspect(values: Floats) -> tuple[float, bool]:
-    highest = np.maximum.reduce(values, axis=None)
-    if has_gaps := bool(highest != highest):
-        highest = np.fmax.reduce(values, axis=None, initial=0.0)
-    return float(max(highest, -np.fmin.reduce(values, axis=None, initial=0.0))), has_gaps
+    sizes = np.abs(values)
+    largest = float(np.maximum.reduce(sizes, axis=None))
+    if math.isnan(largest):
+        return float(np.fmax.reduce(sizes, axis=None, initial=0.0)), True
+    return largest, False
 
 
 def _measure_unlabelled(metric: RowFunction, one: NDArray[Any], other: NDArray[Any]) -> float:

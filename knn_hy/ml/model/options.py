@@ -1,7 +1,6 @@
 """The classifier's options, and their checks."""
 
 from collections.abc import Hashable, Sequence
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -59,4 +58,4 @@ def read_column_weights(given: Any, names: Sequence[Hashable]) -> Floats:
 
 
 def _is_whole(value: object) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool)
+    return isinstance(value, (int, np.integer)) and not isinstance(value, bool)

@@ -51,9 +51,11 @@ class Ballot:
         ranks[:] = np.arange(distances.shape[1])
         if self.rules.ties != "fair":
             return ranks
-        size = np.abs(distances[:, :-1])
+        # All lines as one, which is faster. A line's first rank is 0 whatever comes before it.
+        flat = distances.ravel()
+        size = np.abs(flat[:-1])
         slack = np.minimum(self.rules.noise + size * NARROWEST_TIE, size * WIDEST_TIE)
-        ranks[:, 1:] *= distances[:, 1:] > distances[:, :-1] + slack
+        ranks.ravel()[1:] *= flat[1:] > flat[:-1] + slack
         return np.maximum.accumulate(ranks, axis=1)
 
     def votes(self, weighting: str) -> Floats | Integers | None:
@@ -108,9 +110,14 @@ class Ballot:
         if np.count_nonzero(leading) == winners.size:
             return winners, None
         steps, lines = tied = (np.add.reduce(leading, axis=1) > 1).nonzero()
-        if self.rules.ties != "smallest":
+        if self.rules.ties == "fair":  # most ties are settled by a neighbour that is nearest alone
+            winners[tied] = nearest = self.classes[lines, 0]
+            first, second = self.distances[lines, 0], self.distances[lines, 1]
+            settled = leading[steps, nearest, lines] & (second > first + abs(first) * WIDEST_TIE)
+            steps, lines = steps[~settled], lines[~settled]
+        if len(lines) and self.rules.ties != "smallest":
             ks = np.array(self.ks)[steps]
-            winners[tied] = self._break_ties(leading[steps, :, lines], lines, ks)
+            winners[steps, lines] = self._break_ties(leading[steps, :, lines], lines, ks)
         return winners, tied
 
     def _break_ties(self, leading: NDArray[np.bool_], lines: Integers, ks: Integers) -> Integers:

@@ -140,9 +140,11 @@ def _count(block: Bits, picks: NDArray[np.uint32], limit: int, digits: Bits) -> 
         by_4, carry = _add(by_4, first, second)
         by_8, carry = by_8 ^ carry, by_8 & carry
         by_16, carry = by_16 ^ carry, by_16 & carry
-        by_32, carry = by_32 ^ carry, by_32 & carry
-        by_64, carry = by_64 ^ carry, by_64 & carry
-        by_128, beyond = by_128 ^ carry, beyond | by_128 & carry
+        if limit >= 32:  # otherwise these digits start full, and pass every carry on
+            by_32, carry = by_32 ^ carry, by_32 & carry
+            by_64, carry = by_64 ^ carry, by_64 & carry
+            by_128, carry = by_128 ^ carry, by_128 & carry
+        beyond = beyond | carry
     if all_set(beyond):
         return 0
     for place, digit in enumerate((by_1, by_2, by_4, by_8, by_16, by_32, by_64, by_128, beyond)):
