@@ -60,9 +60,12 @@ def _try_out(job: Job) -> tuple[list[str], str]:
         if name != SCIKIT_LEARN:
             fixed = min(taken, seconds(partial(search, one, False)))
             forecasts[name] = fixed + (taken - fixed) * len(job.queries) / SAMPLE
-    # FAISS is at its best on large batches, so its forecast is trusted only far from the lead.
+    # A forecast is rough, and FAISS is at its best on large batches, so only a peer that is far
+    # behind is left out. The trees always run on few columns.
     best = min(forecasts.values())
     close = [name for name, due in forecasts.items() if due < best * (25 if "FAISS" in name else 3)]
+    if job.train.shape[1] <= 8:
+        close = sorted({*close, "cKDTree", "pykdtree"})
     return close, ", ".join(f"{name} {count}" for name, count in wrong.items() if count) or "none"
 
 

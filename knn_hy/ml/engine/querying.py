@@ -13,7 +13,7 @@ from knn_hy.ml.engine.threads import run_all
 Flag = NDArray[np.bool_]
 Answerer = Callable[[Integers, Results, Flag], None]
 
-NEIGHBORS_AT_ONCE = 1 << 16
+NEIGHBORS_AT_ONCE = 1 << 17  # or as few as half of that, for a small table
 ROOM_FOR_TIES = 48
 PROBED = 32  # queries that show whether a large job needs that room
 WORTH_THREADS = 1 << 25  # values compared, if nothing were ruled out
@@ -73,7 +73,10 @@ def query_index(
 
 def _share_out(queries: Integers, threads: int, width: int, values: int) -> list[Integers]:
     """Tasks of bounded size. They shrink towards the end, so that the threads finish together."""
-    tasks, largest = [], max(1, max(NEIGHBORS_AT_ONCE, min(values, 1 << 24) // 8) // width)
+    tasks, largest = (
+        [],
+        max(1, min(max(NEIGHBORS_AT_ONCE // 2, values // 8), NEIGHBORS_AT_ONCE) // width),
+    )
     smallest = largest
     if threads:
         share = len(queries) // threads
