@@ -125,8 +125,9 @@ def _are_clean(rows: list[list[Any]], width: int) -> bool:
 
 def _are_features(values: list[Any]) -> bool:
     try:
-        return set(map(type, values)) <= _PLAIN_NUMBERS and math.hypot(*values) <= LARGEST_FEATURE
-    except OverflowError:
+        # Any numpy scalar, whose arithmetic might wrap round, shows in the type of the sum.
+        return type(sum(values, 0.0)) is float and math.hypot(*values) <= LARGEST_FEATURE
+    except (OverflowError, TypeError, ValueError):
         return False
 
 

@@ -126,7 +126,7 @@ def equal(one: Any, other: Any) -> bool:
 
 def linked(items: Iterable[Any], end: Any = NIL) -> Any:
     """A Lisp list of `items`, whose last cdr is `end`."""
-    for item in reversed([*items]):
+    for item in reversed(items if type(items) is list else [*items]):
         end = Cons(item, end)
     return end
 
