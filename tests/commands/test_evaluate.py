@@ -27,7 +27,9 @@ def test_it_agrees_with_scikit_learn(leave_one_out):
     assert result.predictions == expected.tolist()
     assert result.accuracy == metrics.accuracy_score(data.y, expected)
     assert result.confusion == metrics.confusion_matrix(data.y, expected).tolist()
-    precision, recall, _, rows = metrics.precision_recall_fscore_support(data.y, expected)
+    precision, recall, _, rows = metrics.precision_recall_fscore_support(
+        data.y, expected, average=None
+    )
     assert [score[1:] for score in result.classes] == list(
         zip(rows, precision, recall, strict=True)
     )

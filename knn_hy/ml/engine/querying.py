@@ -73,11 +73,9 @@ def query_index(
 
 def _share_out(queries: Integers, threads: int, width: int, values: int) -> list[Integers]:
     """Tasks of bounded size. They shrink towards the end, so that the threads finish together."""
-    tasks, largest = (
-        [],
-        max(1, min(max(NEIGHBORS_AT_ONCE // 2, values // 8), NEIGHBORS_AT_ONCE) // width),
-    )
-    smallest = largest
+    neighbors = min(max(NEIGHBORS_AT_ONCE // 2, values // 8), NEIGHBORS_AT_ONCE)
+    smallest = largest = max(1, neighbors // width)
+    tasks = []
     if threads:
         share = len(queries) // threads
         smallest = 1 + max(share // 32, min(share // 4, WORTH_A_TASK // values))
