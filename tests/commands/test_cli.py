@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from knn_hy import InputError, evaluate, explain, load_dataset, predict, tune
@@ -166,3 +167,14 @@ def test_small_runs_import_only_what_they_need():
         "assert not {'numba', 'matplotlib'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+
+
+def test_tuning_on_a_small_file_does_not_wait_for_the_compiler(tmp_path):
+    table = np.random.default_rng(0).random((1600, 12)).round(2)
+    table[:, -1] = table[:, 0] > 0.5
+    np.savetxt(tmp_path / "rows.csv", table, fmt="%g", delimiter=",")
+    code = (
+        "import sys, knn_hy.cli\n"
+        "sys.exit(knn_hy.cli.main(['evaluate', 'rows.csv']) or 'numba' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0

@@ -2,7 +2,6 @@
 
 import io
 import json
-import logging
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -30,21 +29,16 @@ def main(argv: Sequence[str]) -> int:
         raise InputError("only one file can come from standard input")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-
-    logger, announcer = logging.getLogger("knn_hy"), logging.StreamHandler(sys.stderr)
-    logger.setLevel(logging.INFO)  # the engine announces its one-time compilation
-    logger.addHandler(announcer)
-    try:
-        _run(command, options)
-    finally:
-        logger.removeHandler(announcer)
+    _run(command, options)
     return 0
 
 
 def _run(command: str, options: dict[str, Any]) -> None:
     from knn_hy.ml.display import as_text
+    from knn_hy.ml.engine import Search
     from knn_hy.ml.files import load_dataset
 
+    Search.expect_one_job()
     wants_json = options.pop("json", False)
     reading = {
         name: options.pop(name) for name in signature(load_dataset).parameters if name in options

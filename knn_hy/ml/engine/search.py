@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 # Costs are counted in values that the scan compares, each of which takes about a nanosecond.
 LOADING_COST = 400_000_000  # of importing numba and reading its cache
+ONE_JOB_CREDIT = 800_000_000
 TINY_COST = 200_000  # no more than the compiled search spends on getting started
 SCANS_PER_INDEX = 6  # an index takes about as long to build as this many queries take to scan
 LARGE_TABLE = 8192  # rows; a run of calls on such a table is likely to go on
@@ -28,6 +29,11 @@ class Search:
     """
 
     scanned_by_all: ClassVar[int] = 0
+
+    @classmethod
+    def expect_one_job(cls) -> None:
+        """Scan for longer, in a process where no later job would repay loading or compiling."""
+        cls.scanned_by_all = -ONE_JOB_CREDIT
 
     def __init__(self, rows: NDArray[Any], metric: Metric | RowFunction) -> None:
         self.rows = rows

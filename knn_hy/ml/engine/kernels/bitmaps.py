@@ -22,7 +22,7 @@ BLOCK = 64 * WORDS
 ADDED = 8  # bitmaps that are added at once
 DIGITS = 8
 LARGEST_COUNT = 2**DIGITS - 1
-NO_ROW, EVERY_ROW = 0, 1  # the bitmaps of a padding column and of an unseen value
+EVERY_ROW = 1  # the bitmap of an unseen value; that of a padding column, 0, is empty
 # Each count's binary digits, with every digit repeated across a word.
 SPREAD_DIGITS = -(np.arange(LARGEST_COUNT + 1)[:, None] >> np.arange(DIGITS) & 1)
 

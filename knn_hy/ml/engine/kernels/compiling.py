@@ -85,7 +85,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
         if not self.announced and started.data["dispatcher"].py_func.__qualname__.endswith(DIGEST):
             self.announced = True
-            logging.getLogger(__name__).info(ANNOUNCEMENT)
+            logging.getLogger(__name__).warning(ANNOUNCEMENT)  # shown with no set-up
 
     def on_end(self, ended: Any) -> None:
         pass
