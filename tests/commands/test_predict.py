@@ -109,3 +109,11 @@ def test_titanic_with_a_gap_that_training_lacks(run, shared):
     _, *rows = rows_of(run("predict --label Survived -k 5", *files).out)
     assert [row[0] for row in rows] == [str(number) for number in range(892, 1310)]
     assert {row[-2] for row in rows} == {"0", "1"}
+
+
+def test_a_constant_column_that_the_queries_lack_is_named_and_not_invented():
+    Path("a.csv").write_text("x,site,year,class\n0,north,2020,low\n9,north,2020,high\n")
+    Path("b.csv").write_text("x\n8\n1\n")
+    result = predict("a.csv", "b.csv", k=1)
+    assert result.as_csv() == "x,prediction,share\n8,high,1\n1,low,1\n"
+    assert "It has no site, year" in result.notes[-1]

@@ -18,7 +18,9 @@ def aligned(table: Table, train: Dataset) -> Table:
     missing = [name for name in train.features if name not in names]
     is_named = len(missing) < len(train.features)
     if is_named and all(train.X[name].nunique(dropna=False) == 1 for name in missing):
-        return _with_constants(_renamed(table, names), train.X[missing])
+        # A column that never varies in training cannot matter, so a query need not have it.
+        notes = [f"It has no {listed(missing)}, which never varies in training."] * bool(missing)
+        return replace(_renamed(table, names), notes=table.notes + notes)
     if table.has_header and (train.table.has_header or is_named):
         raise InputError(f"it has no column named {listed(missing)}")
     return _by_position(table, train)
@@ -26,13 +28,6 @@ def aligned(table: Table, train: Dataset) -> Table:
 
 def _renamed(table: Table, names: list[str]) -> Table:
     return replace(table, cells=table.cells.set_axis(distinct_names(names), axis="columns"))
-
-
-def _with_constants(table: Table, constants: pd.DataFrame) -> Table:
-    """A column that never varies in training cannot matter, so a query need not have it."""
-    for name in constants:
-        table.cells[name] = constants[name].iloc[0]
-    return table
 
 
 def _by_name(names: list[str], training_names: list[str]) -> list[str]:

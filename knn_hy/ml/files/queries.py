@@ -66,6 +66,8 @@ def _read_like(path: FilePath, train: Dataset, sheet: str | None) -> Table:
 
 
 def _read_feature(table: Table, name: str, train: Dataset) -> tuple[pd.Series, list[str]]:
+    if name not in table.cells:  # it is the same in every training row
+        return pd.Series(train.X[name].iloc[0], table.cells.index, train.X[name].dtype), []
     if name not in train.categorical:
         column = read_numbers(table, name, train.reading, train.units[name])
         if column.present.empty and column.remarks:
