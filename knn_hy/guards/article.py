@@ -1,15 +1,17 @@
 """Guards for the article's functions, and for `sample` and the tables."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import reduce
 from numbers import Real
 from operator import iconcat
-from typing import Any, TypeVar
+from typing import Any
 
 from knn_hy.errors import InputError
 from knn_hy.guards.values import (
+    Port,
+    T,
     check_comparable,
     items_of,
     neighbour_count,
@@ -19,9 +21,6 @@ from knn_hy.guards.values import (
 )
 from knn_hy.port.cells import NIL, Vector, Word
 from knn_hy.port.tables import cross_tabulate
-
-T = TypeVar("T")
-Port = Callable[..., T]
 
 LARGEST_FEATURE = 1e150  # beyond it, squares overflow
 MAX_SAMPLE = 10_000_000

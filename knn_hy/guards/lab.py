@@ -1,21 +1,18 @@
 """Guards for the lab's procedures."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from numbers import Real
-from typing import Any, TypeVar
+from typing import Any
 
-from hy.models import Keyword, Symbol
+from hy.models import Keyword
 
 from knn_hy.errors import InputError
-from knn_hy.guards.values import check_comparable, items_of, neighbour_count, plain, shown
+from knn_hy.guards.values import Port, T, check_comparable, items_of, neighbour_count, plain, shown
 from knn_hy.port.cells import Word
 from knn_hy.port.terms import Attributes, Example, Pair, Terms
 from knn_hy.prolog import parse_attributes, parse_examples
 from knn_hy.textfiles import FilePath, read_text
-
-T = TypeVar("T")
-Port = Callable[..., T]
 
 _INSTANCE = 'an instance is an example, a dict, or text like "[emp=yes, buy=car]"'
 _EXAMPLES = "the examples are a list of (number, class, attributes)"
@@ -33,12 +30,12 @@ def read_examples(file: FilePath, predicate: str = "example") -> Terms:
 
 def dist(port: Port[T], x: Any, y: Any) -> T:
     y = as_attributes(y)
-    return port(matching(x, y, "x", "y"), y)
+    return port(_matching(x, y, "x", "y"), y)
 
 
 def nearest(port: Port[T], instance: Any, k: Any, examples: Any) -> T:
     examples = training_examples(examples)
-    attributes = matching(instance, examples[0].attributes, "the instance", "the examples")
+    attributes = instance_for(examples, instance)
     return port(attributes, neighbour_count(k, len(examples), "examples"), examples)
 
 
@@ -89,11 +86,16 @@ def training_examples(examples: Any) -> Terms:
     first = checked[0]
     for example in checked:
         names = f"example {example.number}", f"example {first.number}"
-        matching(example.attributes, first.attributes, *names)
+        _matching(example.attributes, first.attributes, *names)
     return checked
 
 
-def matching(instance: Any, model: Mapping[str, Any], name: str, model_name: str) -> Attributes:
+def instance_for(examples: Terms, instance: Any) -> Attributes:
+    """The attributes of an `instance` that is to be classified by checked `examples`."""
+    return _matching(instance, examples[0].attributes, "the instance", "the examples")
+
+
+def _matching(instance: Any, model: Mapping[str, Any], name: str, model_name: str) -> Attributes:
     """The attributes of `instance`, which must have the same names as those of `model`."""
     attributes = as_attributes(instance)
     if unknown := [key for key in attributes if key not in model]:
@@ -129,7 +131,7 @@ def _atom(value: Any) -> Any:
     """Strings, symbols and keywords all stand for Prolog's atoms."""
     if isinstance(value, Keyword):
         return Word(value.name)
-    return Word(value) if isinstance(value, str | Symbol) else plain(value)
+    return Word(value) if isinstance(value, str) else plain(value)
 
 
 def _check_number(number: Any, examples: Terms) -> None:

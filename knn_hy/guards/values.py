@@ -3,12 +3,15 @@
 import math
 import operator
 import reprlib
-from collections.abc import Hashable, Iterable, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar
 
 from knn_hy.errors import InputError
 from knn_hy.port.cells import Word
+
+T = TypeVar("T")
+Port = Callable[..., T]  # the ported function that a guard stands before
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 60

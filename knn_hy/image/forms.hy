@@ -1,6 +1,6 @@
 "Common Lisp's special forms as Hy macros. Where Hy has the same word, shape tells them apart.
 
-Expansions call runtime.hy as `_lisp` and output.hy as `_output`, which no variable can hide."
+Expansions call runtime.hy as `_lisp` and output.py as `_output`, which no variable can hide."
 
 (import hy.models [Expression Symbol]
         knn-hy.errors [InputError]

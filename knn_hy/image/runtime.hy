@@ -6,7 +6,7 @@
         sys
         hy.models [Expression Float Integer String Symbol Tuple]
         knn-hy.port.cells [Cons NIL Nil Vector Word linked]
-        knn-hy.port.lisp [package])
+        knn-hy.port.lisp [list-of package])
 
 (defclass Leave [Exception]
   "Carries the value of a `return` out of its loop.")
@@ -56,10 +56,6 @@
         [previous (get names key)] [(get names key) value])
   (try (yield)
        (finally (setv (get names key) previous))))
-
-(defn list-of [#* items]
-  "A Lisp list of `items`."
-  (linked items))
 
 (defn either-list [#* items]
   "Python's `list` of one Python iterable, or of nothing. Otherwise Lisp's."

@@ -86,6 +86,11 @@ def open_forms(text: str) -> list[OpenForm]:
     return forms
 
 
+def unclosed(text: str) -> str | None:
+    """The string or block comment that is still open at the end of `text`, if there is one."""
+    return next((token.text for token in tokens(text) if token.kind == "unclosed"), None)
+
+
 def is_complete(text: str) -> bool:
     """Whether `text` holds whole forms only."""
     last = [*code_tokens(text)][-1:]

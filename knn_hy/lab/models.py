@@ -35,12 +35,7 @@ class Model(ABC):
 
     def predict(self, instance: Instance) -> Any:
         """The class of `instance`, or an `Undecided` that says why there is none."""
-        return plain(self._decide(self._checked(instance)))
-
-    def _checked(self, instance: Instance) -> Attributes:
-        return guard.matching(
-            instance, self._examples[0].attributes, "the instance", "the examples"
-        )
+        return plain(self._decide(guard.instance_for(self._examples, instance)))
 
     @abstractmethod
     def _decide(self, instance: Attributes) -> Any: ...
@@ -55,7 +50,9 @@ class BayesTable(Model):
 
     def probabilities(self, instance: Instance) -> dict[Any, float]:
         """The probability of each class. All are 0 if no class has been seen with these values."""
-        scores = port.bayes_scores(self.totals, self.counts, self._checked(instance))
+        scores = port.bayes_scores(
+            self.totals, self.counts, guard.instance_for(self._examples, instance)
+        )
         total = sum(scores.values()) or 1
         return {plain(label): float(score / total) for label, score in scores.items()}
 

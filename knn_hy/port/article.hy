@@ -2,9 +2,8 @@
 by Atabey Kaygun (2013). A row is a vector of numbers whose last entry is its label."
 
 (import knn-hy.port [inline]
-        knn-hy.port.lisp [aref assoc caar car equal length make-array map nil null
-                          ppcre:split read-from-string read-line sort sqrt t
-                          vector-push-extend])
+        knn-hy.port.lisp [aref assoc caar car equal length nil null ppcre:split
+                          read-from-string read-line sort sqrt t vector-push-extend])
 (eval-when-compile
   (require knn-hy.port.lisp [do* dolist dotimes incf push with-open-file]
            knn-hy.port.inline [1- cdr cons expt make-array map reduce]))

@@ -1,11 +1,12 @@
 "Words of lisp.hy written out in place, as a Lisp compiler would, for the port's inner loops.
 
 Each means what its function means, so a reader of article.hy can pass them by.
-((do f) x) calls the function `f` rather than the macro."
+Any use but the one in an inner loop calls the function."
 
 (import functools [reduce :as fold]
         operator [add]
         hy.models [Expression]
+        knn-hy.port [lisp]
         knn-hy.port.cells [Cons Vector linked])
 
 (defmacro 1- [number]
@@ -19,17 +20,19 @@ Each means what its function means, so a reader of article.hy can pass them by.
 
 (defmacro expt [base power]
   (setv value (hy.gensym))
-  (if (= power '2) `(* (setx ~value ~base) ~value) `((do expt) ~base ~power)))
+  (if (= power '2) `(* (setx ~value ~base) ~value) `(inline.lisp.expt ~base ~power)))
 
 (defmacro make-array [size #* options]
-  (if options `((do make-array) ~size ~@options) `(* [0] ~size)))
+  (if options `(inline.lisp.make-array ~size ~@options) `(* [0] ~size)))
 
 (defmacro reduce [function sequence]
-  (if (= function '+) `(inline.fold inline.add ~sequence) `((do reduce) ~function ~sequence)))
+  (if (= function '+)
+      `(inline.fold inline.add ~sequence)
+      `(inline.lisp.reduce ~function ~sequence)))
 
 (defmacro map [kind function #* sequences]
   (when (not (and (isinstance function Expression) (= (get function 0) 'fn)))
-    (return `((do map) ~kind ~function ~@sequences)))
+    (return `(inline.lisp.map ~kind ~function ~@sequences)))
   (setv [_ parameters body] function)
   `(~(if (= kind ''vector) 'inline.Vector 'inline.linked)
     ~(if (= (len parameters) 1)

@@ -41,6 +41,10 @@ A word that takes a sequence takes either, or any Python iterable."
   "Whether `value` is the empty list."
   (or (is-nil value) (and (is (type value) list) (not value))))
 
+(defn list-of [#* items]
+  "A Lisp list of `items`."
+  (linked items))
+
 (defn as-list [value]
   "`value`, a Lisp list or a Hy list, as a Lisp list."
   (cond (isinstance value Cons) value
@@ -123,9 +127,7 @@ A word that takes a sequence takes either, or any Python iterable."
 (defn as-function [designator]
   "`designator` if it is a function, or else the function that this symbol names."
   (if (isinstance designator Symbol)
-      (if (= designator 'list)
-          (fn [#* items] (linked items))
-          (eval (hy.mangle designator) (.get package)))
+      (if (= designator 'list) list-of (eval (hy.mangle designator) (.get package)))
       designator))
 
 ;;; Numbers

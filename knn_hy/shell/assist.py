@@ -11,7 +11,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
 from knn_hy.image.manual import Manual, parameters
-from knn_hy.image.syntax import OpenForm, open_forms, tokens
+from knn_hy.image.syntax import OpenForm, open_forms, unclosed
 
 _IDLE = " Tab completes   Ctrl-R searches   (help)"
 _WORD = re.compile(r"[^\s()\[\]{}\"'`~#]*")
@@ -27,10 +27,9 @@ class NameCompleter(Completer):
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterable[Completion]:
         before = document.text_before_cursor
-        for last in [*tokens(before)][-1:]:
-            if last.kind == "unclosed":
-                path = Document(last.text.partition('"')[2])
-                return PathCompleter(expanduser=True).get_completions(path, complete_event)
+        if string := unclosed(before):
+            path = Document(string.partition('"')[2])
+            return PathCompleter(expanduser=True).get_completions(path, complete_event)
         word = _WORD.findall(before[::-1])[0][::-1]
         return self._names(word, before) if word else []
 

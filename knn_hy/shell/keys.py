@@ -6,7 +6,7 @@ from prompt_toolkit.enums import DEFAULT_BUFFER
 from prompt_toolkit.filters import Condition, emacs_mode, has_focus, vi_navigation_mode
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from knn_hy.image.syntax import indentation, is_complete, tokens
+from knn_hy.image.syntax import indentation, is_complete, unclosed
 
 
 def lisp_keys() -> KeyBindings:
@@ -50,5 +50,4 @@ def _is_editing_above(buffer: Buffer) -> bool:
 def _new_line(buffer: Buffer) -> None:
     before = buffer.document.text_before_cursor
     # Spaces added inside a string would become part of it.
-    in_string = any(token.kind == "unclosed" for token in tokens(before))
-    buffer.insert_text("\n" + " " * (0 if in_string else indentation(before)))
+    buffer.insert_text("\n" + " " * (0 if unclosed(before) else indentation(before)))

@@ -64,9 +64,10 @@ def _bytes(path: FilePath) -> bytes:
     if path == STANDARD_INPUT:
         data = sys.stdin.buffer.read(MAX_BYTES + 1)
     else:
-        _check_bytes(locate(path).stat().st_size)
-        with locate(path).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+        file = locate(path)
+        _check_bytes(file.stat().st_size)
+        with file.open("rb") as stream:
+            data = stream.read(MAX_BYTES + 1)
     _check_bytes(len(data))
     return data
 

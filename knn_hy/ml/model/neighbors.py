@@ -5,14 +5,13 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from knn_hy.ml.engine import Floats, Found, Integers, Metric, Search
 from knn_hy.ml.model.copies import Thinned, has_crowds, thin
 from knn_hy.ml.model.encoding import Encoding
 from knn_hy.ml.model.learning import LearntEncoding
-from knn_hy.ml.model.table import Table
+from knn_hy.ml.model.table import Table, by_position
 
 VALUES_AT_ONCE = 1 << 19
 
@@ -90,7 +89,7 @@ class Finder:
             if table is None:
                 yield start, rows[start : start + step]
             else:
-                part = table if len(table) <= step else _by_position(table)[start : start + step]
+                part = table if len(table) <= step else by_position(table)[start : start + step]
                 yield start, self.encoding.encode(part, start)
 
     def _search_for(self, wanted: int) -> tuple[Search, Thinned | None]:
@@ -107,10 +106,6 @@ class Finder:
     def _crowded(self) -> bool:
         built_in = isinstance(self.encoding.metric, Metric)
         return built_in and has_crowds(self.encoding.rows, self.labels)
-
-
-def _by_position(table: Table) -> Any:
-    return table.iloc if isinstance(table, pd.DataFrame) else table
 
 
 def _without(

@@ -60,6 +60,11 @@ def _as_array(X: Any) -> NDArray[Any]:
     return array
 
 
+def by_position(table: Table) -> Any:
+    """What to index to take rows by their position."""
+    return table.iloc if isinstance(table, pd.DataFrame) else table
+
+
 def column_names(table: Table) -> list[Hashable] | None:
     return list(table.columns.tolist()) if isinstance(table, pd.DataFrame) else None
 

@@ -4,7 +4,6 @@ from operator import attrgetter
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
@@ -14,7 +13,7 @@ from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Integers
 from knn_hy.ml.model import Explanation, KNNClassifier
 from knn_hy.ml.model.labels import as_labels, encode_labels
-from knn_hy.ml.model.table import as_table
+from knn_hy.ml.model.table import as_table, by_position
 from knn_hy.ml.tuning.sample import tuning_rows
 from knn_hy.ml.tuning.trials import DISTANCES, Trial, run_trials
 
@@ -59,7 +58,7 @@ class KNNClassifierCV(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         y = as_labels(y, len(table))
         labels = encode_labels(y)[1]
         rows = tuning_rows(labels, table.shape[1], self._generator())
-        sample = table.iloc[rows] if isinstance(table, pd.DataFrame) else table[rows]
+        sample = by_position(table)[rows]
         # A lone row has no other to be tried against.
         untried = Trial({"n_neighbors": 1, "weights": "uniform", **DISTANCES[0]}, np.nan, {})
         trials = run_trials(sample, labels[rows], len(table), self.n_jobs) if len(rows) > 1 else []
