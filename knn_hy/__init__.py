@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from knn_hy import lab as lab
-    from knn_hy.article import ChiSquared as ChiSquared
-    from knn_hy.article import RandomState as RandomState
-    from knn_hy.article import chisq_test as chisq_test
-    from knn_hy.article import classify as classify
-    from knn_hy.article import distance as distance
-    from knn_hy.article import iris as iris
-    from knn_hy.article import make_table as make_table
-    from knn_hy.article import process as process
-    from knn_hy.article import read_data as read_data
-    from knn_hy.article import read_label as read_label
-    from knn_hy.article import sample as sample
-    from knn_hy.article import show_table as show_table
-    from knn_hy.article import wine as wine
+    from knn_hy.api.article import ChiSquared as ChiSquared
+    from knn_hy.api.article import RandomState as RandomState
+    from knn_hy.api.article import chisq_test as chisq_test
+    from knn_hy.api.article import classify as classify
+    from knn_hy.api.article import distance as distance
+    from knn_hy.api.article import iris as iris
+    from knn_hy.api.article import make_table as make_table
+    from knn_hy.api.article import process as process
+    from knn_hy.api.article import read_data as read_data
+    from knn_hy.api.article import read_label as read_label
+    from knn_hy.api.article import sample as sample
+    from knn_hy.api.article import show_table as show_table
+    from knn_hy.api.article import wine as wine
     from knn_hy.errors import InputError as InputError
     from knn_hy.ml.commands import evaluate as evaluate
     from knn_hy.ml.commands import explain as explain
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from knn_hy.ml.tuning import KNNClassifierCV as KNNClassifierCV
 
 _EXPORTS = {
-    "article": "ChiSquared RandomState chisq_test classify distance iris make_table process "
+    "api.article": "ChiSquared RandomState chisq_test classify distance iris make_table process "
     "read_data read_label sample show_table wine",
     "errors": "InputError",
     "ml.commands": "evaluate explain predict tune",

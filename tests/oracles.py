@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from knn_hy.image.syntax import first_form
+from knn_hy.shell.syntax import first_form
 
 ROOT = Path(__file__).parents[1]
 KNN_HY = [sys.executable, "-m", "knn_hy"]

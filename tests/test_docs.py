@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 from oracles import ROOT
 
-from knn_hy.image.syntax import is_complete
 from knn_hy.shell.session import Session
+from knn_hy.shell.syntax import is_complete
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE

@@ -8,12 +8,12 @@ from types import ModuleType
 from typing import Any, cast
 
 from knn_hy import lab as lab_wrappers
+from knn_hy.api.checks import article as article_guard
+from knn_hy.api.checks import datafile
+from knn_hy.api.checks import lab as lab_guard
 from knn_hy.errors import InputError
-from knn_hy.guards import article as article_guard
-from knn_hy.guards import datafile
-from knn_hy.guards import lab as lab_guard
 from knn_hy.port import article, draw, lab, tables
-from knn_hy.port.terms import Pair, Terms
+from knn_hy.prolog.terms import Pair, Terms
 from knn_hy.textfiles import bundled
 
 Function = Callable[..., Any]

@@ -11,7 +11,7 @@ from hy.models import Expression, String, Symbol
 import knn_hy
 from knn_hy.errors import InputError
 from knn_hy.image.sources import hy_source
-from knn_hy.port.printer import lisp_repr
+from knn_hy.lisp.printer import lisp_repr
 from knn_hy.port.tables import Text
 
 HELP = """\

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from knn_hy.errors import InputError
-from knn_hy.port.cells import NIL
-from knn_hy.port.printer import lisp_repr
+from knn_hy.lisp.printer import lisp_repr
+from knn_hy.lisp.values import NIL
 
 __all__ = ["format", "fresh_line", "prin1", "princ", "terpri"]
 

@@ -7,7 +7,7 @@ from typing import Any
 import hy
 from hy.models import Dict, Expression, Float, FString, Keyword, List, Set, String, Symbol, Tuple
 
-from knn_hy.port.cells import number_or_word
+from knn_hy.lisp.values import number_or_word
 
 _CHARACTER_NAMES = {"space": " ", "tab": "\t", "newline": "\n"}
 _HY_BINDERS = "setv setx import require del global lfor gfor sfor dfor match".split()

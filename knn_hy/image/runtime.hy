@@ -5,7 +5,7 @@
         contextlib [contextmanager]
         sys
         hy.models [Expression Float Integer String Symbol Tuple]
-        knn-hy.port.cells [Cons NIL Nil Vector Word linked]
+        knn-hy.lisp.values [Cons NIL Nil Vector Word linked]
         knn-hy.port.lisp [list-of package])
 
 (defclass Leave [Exception]

@@ -3,7 +3,7 @@
 import re
 from importlib.resources import files
 
-from knn_hy.image.syntax import first_form
+from knn_hy.shell.syntax import first_form
 
 _HY_FILES = [
     *(f"port/{name}.hy" for name in ("article", "draw", "tables", "lab", "learners")),

@@ -6,7 +6,7 @@
         hy.models [Symbol]
         knn-hy.errors [InputError]
         knn-hy.port [lisp]
-        knn-hy.port.cells [Cons Vector equal is-nil linked]
+        knn-hy.lisp.values [Cons Vector equal is-nil linked]
         knn-hy.port.lisp [aref as-function as-list car cdr cons eql like nil null sort])
 
 ;;; Lists

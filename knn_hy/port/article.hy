@@ -9,7 +9,7 @@ by Atabey Kaygun (2013). A row is a vector of numbers whose last entry is its la
            knn-hy.port.inline [1- cdr cons expt make-array map reduce]))
 
 ;; Departure: one namespace, so a function is passed bare: car, not 'car.
-;; Departure: knn_hy/guards checks each call first, and pads a point that has no label.
+;; Departure: knn_hy/api/checks checks each call first, and pads a point that has no label.
 
 (defn read-data [file]
   "A vector of the rows in the comma-separated `file`."

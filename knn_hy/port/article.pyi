@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from knn_hy.port.cells import Cons, Nil, Vector
+from knn_hy.lisp.values import Cons, Nil, Vector
 from knn_hy.textfiles import FilePath
 
 def read_data(file: FilePath) -> Vector: ...

@@ -1,7 +1,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from knn_hy.port.cells import Vector
+from knn_hy.lisp.values import Vector
 
 _Number = TypeVar("_Number", int, float)
 

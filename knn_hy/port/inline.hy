@@ -7,7 +7,7 @@ Any use but the one in an inner loop calls the function."
         operator [add]
         hy.models [Expression]
         knn-hy.port [lisp]
-        knn-hy.port.cells [Cons Vector linked])
+        knn-hy.lisp.values [Cons Vector linked])
 
 (defmacro 1- [number]
   `(- ~number 1))

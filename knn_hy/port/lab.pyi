@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from knn_hy.port.terms import Attributes, Example, Pair, Terms
+from knn_hy.prolog.terms import Attributes, Example, Pair, Terms
 
 def dist(x: Attributes, y: Attributes) -> int: ...
 def neighbors(instance: Attributes, k: int, examples: Sequence[Example]) -> Terms: ...

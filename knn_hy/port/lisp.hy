@@ -12,7 +12,7 @@ A word that takes a sequence takes either, or any Python iterable."
         hy.models [Expression Symbol]
         hy.pyops [+]
         knn-hy.errors [InputError]
-        knn-hy.port.cells [Cons NIL Vector equal is-nil linked number-or-word])
+        knn-hy.lisp.values [Cons NIL Vector equal is-nil linked number-or-word])
 
 (setv t True
       nil NIL

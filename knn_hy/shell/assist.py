@@ -11,7 +11,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
 from knn_hy.image.manual import Manual, parameters
-from knn_hy.image.syntax import OpenForm, open_forms, unclosed
+from knn_hy.shell.syntax import OpenForm, open_forms, unclosed
 
 _IDLE = " Tab completes   Ctrl-R searches   (help)"
 _WORD = re.compile(r"[^\s()\[\]{}\"'`~#]*")

@@ -8,7 +8,7 @@ from prompt_toolkit.formatted_text.utils import split_lines
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.styles import Style
 
-from knn_hy.image.syntax import COLOURS, tokens
+from knn_hy.shell.syntax import COLOURS, tokens
 
 STYLE = Style.from_dict(
     {f"token-{kind}": f"ansi{colour}" for kind, colour in COLOURS.items()}

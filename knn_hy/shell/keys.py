@@ -6,7 +6,7 @@ from prompt_toolkit.enums import DEFAULT_BUFFER
 from prompt_toolkit.filters import Condition, emacs_mode, has_focus, vi_navigation_mode
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from knn_hy.image.syntax import indentation, is_complete, unclosed
+from knn_hy.shell.syntax import indentation, is_complete, unclosed
 
 
 def lisp_keys() -> KeyBindings:

@@ -12,7 +12,7 @@ from hy.errors import HyLanguageError
 from knn_hy.image import output
 from knn_hy.image.image import LAST_ERROR, Image
 from knn_hy.image.messages import message
-from knn_hy.port.printer import lisp_repr
+from knn_hy.lisp.printer import lisp_repr
 from knn_hy.port.tables import Text
 from knn_hy.terminal import printable
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.request import urlopen
 
 from knn_hy.errors import InputError
-from knn_hy.image.syntax import first_form
+from knn_hy.shell.syntax import first_form
 from knn_hy.terminal import printable
 from knn_hy.textfiles import FilePath, decode, locate, read_text
 

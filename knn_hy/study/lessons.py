@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from knn_hy.errors import InputError
 from knn_hy.image.image import Image
 from knn_hy.image.sources import hy_source
-from knn_hy.image.syntax import Token, tokens
+from knn_hy.shell.syntax import Token, tokens
 from knn_hy.study.copy import Copy
 
 Line = list[Token]

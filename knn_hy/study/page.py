@@ -2,7 +2,7 @@
 
 from html import escape
 
-from knn_hy.port.printer import lisp_repr
+from knn_hy.lisp.printer import lisp_repr
 from knn_hy.study.copy import ADDRESS, HOW_TO_LOAD
 from knn_hy.study.lessons import Lesson, Line
 

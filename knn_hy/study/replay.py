@@ -6,7 +6,7 @@ from rich.text import Text
 
 from knn_hy.image.image import Image
 from knn_hy.image.messages import message
-from knn_hy.port.printer import lisp_repr
+from knn_hy.lisp.printer import lisp_repr
 from knn_hy.study.lessons import code_lines, script
 from knn_hy.study.screen import Screen
 

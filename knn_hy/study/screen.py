@@ -6,8 +6,8 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from knn_hy.image.syntax import COLOURS
-from knn_hy.port.printer import lisp_repr
+from knn_hy.lisp.printer import lisp_repr
+from knn_hy.shell.syntax import COLOURS
 from knn_hy.study.copy import ADDRESS, HOW_TO_LOAD
 from knn_hy.study.lessons import Lesson, Line
 

@@ -7,8 +7,8 @@ import pytest
 from oracles import KNN_HY, knn_hy_command
 
 import knn_hy
-from knn_hy.port.cells import Cons, Vector, linked
-from knn_hy.port.printer import lisp_repr
+from knn_hy.lisp.printer import lisp_repr
+from knn_hy.lisp.values import Cons, Vector, linked
 
 BLIND = "(defn distance [x y] 0)"
 

@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any, TypeVar
 
 from knn_hy.errors import InputError
-from knn_hy.port.cells import Word
+from knn_hy.lisp.values import Word
 
 T = TypeVar("T")
 Port = Callable[..., T]  # the ported function that a guard stands before

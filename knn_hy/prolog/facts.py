@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from knn_hy.errors import InputError
-from knn_hy.port.cells import Word, number_or_word
+from knn_hy.lisp.values import Word, number_or_word
 
 _TOKEN = re.compile(
     r"""

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+from knn_hy.api.checks.article import feature_problem
+from knn_hy.api.checks.values import whole_number
 from knn_hy.errors import InputError
-from knn_hy.guards.article import feature_problem
-from knn_hy.guards.values import whole_number
-from knn_hy.port.cells import Vector
+from knn_hy.lisp.values import Vector
 from knn_hy.textfiles import FilePath
 
 _OTHER_FILES = "load-dataset reads headers, gaps, text columns and other separators"

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from knn_hy.guards import article as guard
-from knn_hy.guards import datafile
-from knn_hy.guards.values import items_of, plain, whole_number
+from knn_hy.api.checks import article as guard
+from knn_hy.api.checks import datafile
+from knn_hy.api.checks.values import items_of, plain, whole_number
 from knn_hy.port import article as port
 from knn_hy.port import draw, tables
 from knn_hy.port.draw import RandomState as RandomState

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from knn_hy.guards import lab as guard
-from knn_hy.guards.values import plain
+from knn_hy.api.checks import lab as guard
+from knn_hy.api.checks.values import plain
 from knn_hy.port import learners as port
-from knn_hy.port.terms import Attributes, Example, prolog_repr
+from knn_hy.prolog.terms import Attributes, Example, prolog_repr
 from knn_hy.terminal import aligned
 
 Instance = Mapping[str, Any] | Example | str

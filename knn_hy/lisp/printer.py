@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import hy
 from hy.models import Symbol
 
-from knn_hy.port.cells import NIL, Cons, Vector, Word
-from knn_hy.port.terms import Terms, prolog_repr
+from knn_hy.lisp.values import NIL, Cons, Vector, Word
+from knn_hy.prolog.terms import Terms, prolog_repr
 from knn_hy.terminal import printable
 
 _MAX_DEPTH = 40  # also stops a list that holds itself

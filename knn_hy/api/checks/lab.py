@@ -7,11 +7,19 @@ from typing import Any
 
 from hy.models import Keyword
 
+from knn_hy.api.checks.values import (
+    Port,
+    T,
+    check_comparable,
+    items_of,
+    neighbour_count,
+    plain,
+    shown,
+)
 from knn_hy.errors import InputError
-from knn_hy.guards.values import Port, T, check_comparable, items_of, neighbour_count, plain, shown
-from knn_hy.port.cells import Word
-from knn_hy.port.terms import Attributes, Example, Pair, Terms
+from knn_hy.lisp.values import Word
 from knn_hy.prolog import parse_attributes, parse_examples
+from knn_hy.prolog.terms import Attributes, Example, Pair, Terms
 from knn_hy.textfiles import FilePath, read_text
 
 _INSTANCE = 'an instance is an example, a dict, or text like "[emp=yes, buy=car]"'

@@ -7,17 +7,17 @@ Attributes match by name. An example is `(number, label, attributes)`.
 from collections.abc import Iterable
 from typing import Any
 
-from knn_hy.guards import lab as guard
-from knn_hy.guards.values import plain
-from knn_hy.lab.experiment import compare_learners as compare_learners
-from knn_hy.lab.models import Examples, Instance
-from knn_hy.lab.models import Undecided as Undecided
-from knn_hy.lab.models import id3 as id3
-from knn_hy.lab.models import lgg as lgg
-from knn_hy.lab.models import naive_bayes as naive_bayes
-from knn_hy.lab.models import search as search
+from knn_hy.api.checks import lab as guard
+from knn_hy.api.checks.values import plain
+from knn_hy.api.experiment import compare_learners as compare_learners
+from knn_hy.api.models import Examples, Instance
+from knn_hy.api.models import Undecided as Undecided
+from knn_hy.api.models import id3 as id3
+from knn_hy.api.models import lgg as lgg
+from knn_hy.api.models import naive_bayes as naive_bayes
+from knn_hy.api.models import search as search
 from knn_hy.port import lab as port
-from knn_hy.port.terms import Example as Example
+from knn_hy.prolog.terms import Example as Example
 from knn_hy.textfiles import FilePath, bundled
 
 

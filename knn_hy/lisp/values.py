@@ -15,7 +15,7 @@ class _PrintedAsLisp:
     __slots__ = ()
 
     def __repr__(self) -> str:
-        from knn_hy.port.printer import lisp_repr  # the printer imports this module
+        from knn_hy.lisp.printer import lisp_repr  # the printer imports this module
 
         return lisp_repr(self)
 

@@ -8,8 +8,7 @@ from numbers import Real
 from operator import iconcat
 from typing import Any
 
-from knn_hy.errors import InputError
-from knn_hy.guards.values import (
+from knn_hy.api.checks.values import (
     Port,
     T,
     check_comparable,
@@ -19,7 +18,8 @@ from knn_hy.guards.values import (
     shown,
     whole_number,
 )
-from knn_hy.port.cells import NIL, Vector, Word
+from knn_hy.errors import InputError
+from knn_hy.lisp.values import NIL, Vector, Word
 from knn_hy.port.tables import cross_tabulate
 
 LARGEST_FEATURE = 1e150  # beyond it, squares overflow

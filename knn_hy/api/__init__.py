@@ -1,0 +1,1 @@
+"""The checks on the port's input, and its typed wrappers for Python."""

@@ -1,0 +1,1 @@
+"""A small Common Lisp. It knows nothing of k-NN."""
