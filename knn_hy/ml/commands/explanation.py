@@ -13,9 +13,9 @@ from knn_hy.ml.commands.training import prepare, settings_of
 from knn_hy.ml.display import Block, Grid, Report, counted, listed
 from knn_hy.ml.files import Dataset, Source
 from knn_hy.ml.files.dataset import ColumnName, find_column
-from knn_hy.ml.files.numbers import format_number
 from knn_hy.ml.files.queries import load_queries
 from knn_hy.ml.model import Explanation
+from knn_hy.ml.schema.numbers import format_number
 from knn_hy.textfiles import FilePath
 
 MOST_SHOWN = 15  # neighbours, and columns

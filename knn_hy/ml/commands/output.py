@@ -15,7 +15,7 @@ import pandas as pd
 
 from knn_hy.errors import InputError
 from knn_hy.ml.files.formats import STANDARD_INPUT, WORKBOOKS
-from knn_hy.ml.files.numbers import format_number, is_number
+from knn_hy.ml.schema.numbers import format_number, is_number
 from knn_hy.textfiles import FilePath
 
 _FORMULA_START = r"\s*[-+=@\uff0d\uff0b\uff1d\uff20]"

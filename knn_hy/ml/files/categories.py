@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from knn_hy.ml.display import listed, quoted
-from knn_hy.ml.files.numbers import format_number
 from knn_hy.ml.files.table import Reading
+from knn_hy.ml.schema.numbers import format_number
 
 # What a word processor puts for ' " and -, and marks that cannot be seen.
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--", "\u200b\ufeff\0")

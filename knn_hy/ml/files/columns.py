@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from knn_hy.errors import InputError
 from knn_hy.ml.display import counted, quoted
 from knn_hy.ml.files.categories import as_written, merge_spellings
-from knn_hy.ml.files.numbers import Number, format_number, is_number, marks_shown, parse_number
 from knn_hy.ml.files.table import GAPS, Reading, Table
+from knn_hy.ml.schema.numbers import Number, format_number, is_number, marks_shown, parse_number
 
 FEW = 10  # distinct values
 _DASH_OR_NONE = re.compile(r"\s*([-\u2013\u2014]+|none|nil|missing)\s*", re.IGNORECASE)

@@ -19,8 +19,8 @@ from knn_hy.ml.files.formats import STANDARD_INPUT, naming, read_table, source_n
 from knn_hy.ml.files.identifiers import why_not_a_feature
 from knn_hy.ml.files.label import as_labels, choose_label
 from knn_hy.ml.files.memory import Rows, table_of_rows
-from knn_hy.ml.files.numbers import format_number
 from knn_hy.ml.files.table import GAPS, Reading, Table
+from knn_hy.ml.schema.numbers import format_number
 from knn_hy.textfiles import FilePath, locate
 
 MAX_CLASSES = 1000

@@ -10,10 +10,10 @@ from knn_hy.errors import InputError
 from knn_hy.ml.display import counted, listed, quoted
 from knn_hy.ml.files.body import Body, check_widths
 from knn_hy.ml.files.layout import Layout, find_layout
-from knn_hy.ml.files.numbers import marks_shown, parse_number
 from knn_hy.ml.files.other_rows import data_rows, is_blank
 from knn_hy.ml.files.separators import Record, find_separator, head, line_start, records, squeezed
 from knn_hy.ml.files.table import Reading, Table, check_size, distinct_names
+from knn_hy.ml.schema.numbers import marks_shown, parse_number
 
 _DIGIT_SHAPES = str.maketrans("23456789", "1" * 8)
 

@@ -9,9 +9,9 @@ from statistics import median_high, mode
 from knn_hy.errors import InputError
 from knn_hy.ml.files.categories import category_key, name_key
 from knn_hy.ml.files.label import LABEL_NAMES
-from knn_hy.ml.files.numbers import is_bare_number, is_number, parse_number
 from knn_hy.ml.files.separators import Record
 from knn_hy.ml.files.table import Reading
+from knn_hy.ml.schema.numbers import is_bare_number, is_number, parse_number
 
 COMMENT = re.compile(r"(#+|//|%) |```|sep=")
 

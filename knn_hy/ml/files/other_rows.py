@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from knn_hy.ml.files.layout import COMMENT
-from knn_hy.ml.files.numbers import format_number, is_number, parse_number
 from knn_hy.ml.files.separators import Record
+from knn_hy.ml.schema.numbers import format_number, is_number, parse_number
 
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|average|mean)\W*", re.IGNORECASE)
 

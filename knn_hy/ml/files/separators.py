@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from knn_hy.errors import InputError
-from knn_hy.ml.files.numbers import is_bare_number
+from knn_hy.ml.schema.numbers import is_bare_number
 
 _TAB_RUNS = "\t\t"
 _CANDIDATES = ("\t", ";", ",", "|", _TAB_RUNS, " ")  # the first wins a tie

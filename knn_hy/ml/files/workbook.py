@@ -13,8 +13,8 @@ from python_calamine import CalamineError, CalamineWorkbook
 from knn_hy.errors import InputError
 from knn_hy.ml.display import listed, quoted
 from knn_hy.ml.files.delimited import read_delimited
-from knn_hy.ml.files.numbers import format_number
 from knn_hy.ml.files.table import MAX_BYTES, Reading, Table, check_size
+from knn_hy.ml.schema.numbers import format_number
 
 
 def read_workbook(data: bytes, reading: Reading) -> Table:

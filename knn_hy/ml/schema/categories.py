@@ -1,0 +1,123 @@
+"""Read a column as categories: its own, or those of training."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from knn_hy.ml.display import listed, quoted
+from knn_hy.ml.schema.cells import Cells, Distinct, Typing
+from knn_hy.ml.schema.fields import Column, Field
+from knn_hy.ml.schema.spellings import label_order, likeness_key, spelling_key, text_of
+
+FEW_CELLS = 32  # which are quicker to look up one by one than to sort out with pandas
+
+
+def as_written(cells: Cells) -> Column:
+    """A category for each spelling, in any order. That is enough to judge a column by."""
+    distinct, notation = cells.distinct, cells.notation
+    is_kept = np.bincount(distinct.codes + np.intp(1), minlength=len(distinct.values) + 1)[1:] > 0
+    if notation.missing:
+        is_kept &= ~np.fromiter(map(notation.is_missing, distinct.values), dtype=bool)
+    kept = distinct.values if is_kept.all() else np.fromiter(distinct.values, object)[is_kept]
+    codes = distinct.by_row(np.where(is_kept, is_kept.cumsum() - 1, np.nan))
+    return Column(Field(cells.name, "category", tuple(kept)), codes, cells)
+
+
+def settled(column: Column) -> Column:
+    """The column with its categories in order, each spelt as most of its cells spell it."""
+    if column.field.kind != "category":
+        return column
+    assert column.cells is not None
+    written = Distinct(column.codes(), list(column.field.categories))
+    is_exact, keep_case = column.cells.typing is Typing.EXACT, column.cells.notation.keep_case
+    spelt, remarks = (written.values, []) if is_exact else _merged(written, keep_case)
+    categories = list(dict.fromkeys(spelt))
+    field = replace(
+        column.field, categories=tuple(categories[at] for at in label_order(categories))
+    )
+    codes = written.by_row([field.codes[category] for category in spelt])
+    return Column(field, codes, column.cells, remarks=column.remarks + remarks)
+
+
+def _merged(written: Distinct, keep_case: bool) -> tuple[list[Any], list[str]]:
+    counts = np.bincount(written.codes + 1, minlength=len(written.values) + 1)[1:]
+    keys = [spelling_key(value, keep_case) for value in written.values]
+    has_text = any(isinstance(value, str) for value in written.values)
+    usual: dict[str, Any] = {}
+    for position in np.argsort(-counts, kind="stable").tolist():
+        value = written.values[position]
+        usual.setdefault(keys[position], _tidy(text_of(value)) if has_text else value)
+    # Padding that every cell has, as in "a | b", merges nothing.
+    spellings = Counter(keys)
+    merges = [
+        (value, usual[key])
+        for value, key in zip(written.values, keys, strict=True)
+        if spellings[key] > 1
+    ]
+    return [usual[key] for key in keys], _remarks(merges)
+
+
+def _tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def _remarks(merges: list[tuple[Any, Any]]) -> list[str]:
+    pairs = ((text_of(value), text_of(category)) for value, category in merges)
+    changes = [f"{quoted(text)} as {quoted(usual)}" for text, usual in pairs if text != usual]
+    return [f"read {listed(changes, 3)}"] if changes else []
+
+
+def read_categories(cells: Cells, field: Field) -> Column:
+    """The cells as the categories of `field`, however they are typed or spelt."""
+    if len(cells.raw) <= FEW_CELLS and cells.raw.dtype.kind not in "mM":
+        few = cells.raw.tolist()
+        if all(isinstance(cell, str | int) and cell in field.codes for cell in few):
+            return Column(field, np.array([field.codes[cell] for cell in few], float), cells)
+    distinct = cells.distinct
+    codes: list[float | None] = [field.codes.get(value) for value in distinct.values]
+    unseen: dict[Any, int] = {}
+    merges = []
+    if None in codes:
+        find, is_used = _finder(field, cells), set(np.unique(distinct.codes).tolist())
+        for position, value in enumerate(distinct.values):
+            if codes[position] is not None:
+                continue
+            if (code := find(value)) is None:
+                is_missing = cells.notation.is_missing(value) or position not in is_used
+                value = _tidy(value) if isinstance(value, str) else value
+                count = len(field.categories) + len(unseen)
+                codes[position] = np.nan if is_missing else unseen.setdefault(value, count)
+            else:
+                codes[position] = code
+                merges.append((_tidy(text_of(value)), field.categories[code]))
+    return Column(field, distinct.by_row(codes), cells, tuple(unseen), remarks=_remarks(merges))
+
+
+def _finder(field: Field, cells: Cells) -> Callable[[Any], int | None]:
+    """Look a value up by ever looser keys. A key that two categories share finds neither."""
+    keep_case = cells.notation.keep_case
+    keys: list[Callable[[Any], str]] = [
+        lambda value: text_of(value).strip(),
+        lambda value: spelling_key(value, keep_case),
+        lambda value: likeness_key(value, keep_case),
+    ]
+    if keep_case not in field.indexes:
+        field.indexes[keep_case] = [_index(list(map(key, field.categories))) for key in keys]
+
+    def find(value: Any) -> int | None:
+        tried = keys[:1] if cells.notation.is_missing(value) else keys
+        for key, index in zip(tried, field.indexes[keep_case], strict=False):
+            if (code := index.get(key(value))) is not None:
+                return code
+        return None
+
+    return find
+
+
+def _index(keys: list[str]) -> dict[str, int]:
+    counts = Counter(keys)
+    return {key: code for code, key in enumerate(keys) if counts[key] == 1}

@@ -1,0 +1,131 @@
+"""Read a column of dates or times, as seconds since 1970."""
+
+import re
+import warnings
+from datetime import date, datetime, time
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+from knn_hy.ml.schema.cells import Cells, is_amount, is_time
+from knn_hy.ml.schema.fields import FEW, Column, Field, Floats
+
+ISO = "ISO8601"
+SAMPLE = 500  # of a column's different texts, on which the formats are tried
+MOSTLY = 0.9  # of them, which a format must read
+
+_EPOCH = date(1970, 1, 1)
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_CLOCK = r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?"
+_DATE = re.compile(
+    rf"(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|{_MONTH})[-/. ](\d\d){{1,2}}"
+    rf"|{_MONTH} \d\d?,? \d{{4}})([T, ]+{_CLOCK}.*)?"
+    rf"|(19|20)\d\d-(0\d|1[012])|{_MONTH}[- ]\d{{4}}|{_CLOCK}",
+    re.IGNORECASE,
+)
+_SHORT_YEAR = re.compile(r"^(\d\d?[-/. ]\w+[-/. ])(\d\d)\b")
+
+
+def as_seconds(times: Any) -> Floats:
+    """Dates, periods, times of day or durations, in a column or a list of one kind."""
+    times = pd.Series(times)
+    if times.dtype == object:
+        times = pd.Series([_as_moment(value) for value in times])
+    elif isinstance(times.dtype, pd.PeriodDtype):
+        times = times.dt.to_timestamp()
+    if times.dtype.kind != "m":
+        times = pd.to_datetime(times, utc=True, errors="coerce").dt.tz_localize(None)
+        times = times - np.datetime64(0, "s")
+    return np.asarray(times.dt.total_seconds().to_numpy(np.float64, na_value=np.nan))
+
+
+def _as_moment(value: Any) -> Any:
+    if isinstance(value, pd.Period):
+        return value.to_timestamp()
+    return datetime.combine(_EPOCH, value) if isinstance(value, time) else value
+
+
+def look_like_times(values: list[Any]) -> bool:
+    """Whether these different values are dates. A few without a full year may be any codes."""
+    texts = [str(value).strip() for value in values[:SAMPLE]]
+    dates = [text for text in texts if _DATE.fullmatch(text)]
+    is_plainly_dated = len(dates) > FEW or all(re.search(r"\d{4}", text) for text in dates)
+    return len(dates) >= MOSTLY * len(texts) > 0 and is_plainly_dated
+
+
+def read_times(cells: Cells, known_format: str | None = None) -> Column:
+    """Text is read by `known_format` if that suits it, and otherwise as it shows itself to be."""
+    if cells.raw.dtype.kind == "M" or isinstance(cells.raw.dtype, pd.PeriodDtype):
+        return Column(Field(cells.name, "time"), as_seconds(cells.raw), cells)
+    distinct = cells.distinct
+    values = np.fromiter(distinct.values, dtype=object)
+    is_text = np.array([isinstance(value, str) for value in values], dtype=bool)
+    is_typed = np.array([is_time(value) for value in values], dtype=bool)
+    seconds = np.array([value if is_amount(value) else np.nan for value in values], dtype=float)
+    seconds[is_typed] = as_seconds(values[is_typed])
+    texts = [text.strip() for text in values[is_text]]
+
+    def read(date_format: str | None) -> Column:
+        seconds[is_text] = _parsed(texts, date_format) if date_format else np.nan
+        field = Field(cells.name, "time", date_format=date_format)
+        return Column(field, distinct.by_row(seconds), cells)
+
+    written = [text for text in texts if text not in cells.notation.missing]
+    column = _likeliest([*map(read, _formats(written, known_format))] or [read(None)], cells)
+    is_written = np.array([not cells.notation.is_missing(value) for value in values], dtype=bool)
+    column.strays = np.flatnonzero(distinct.by_row(is_written, False) & np.isnan(column.values))
+    if len(column.strays):
+        column.remarks.append(f"a column of dates, took {cells.cite(column.strays[0])} as missing")
+    return column
+
+
+def _formats(texts: list[str], known_format: str | None) -> list[str]:
+    """The formats that read the most texts: two, if the day may come first or second."""
+    sample = texts[:: len(texts) // SAMPLE + 1]
+    first = next(filter(_DATE.fullmatch, sample), None)
+    if first is None:
+        return []
+    counts = {
+        each: np.count_nonzero(~np.isnan(_parsed(sample, each)))
+        for each in filter(None, [known_format, *_guesses(first)])
+    }
+    best = [each for each, count in counts.items() if count == max(counts.values())]
+    return [known_format] if known_format and known_format in best else best
+
+
+def _guesses(text: str) -> list[str | None]:
+    if re.fullmatch(_CLOCK, text, re.IGNORECASE):
+        return ["clock"]
+    if re.match(r"\d{4}", text):
+        return [ISO]
+    with_century = _SHORT_YEAR.sub(r"\g<1>20\2", text)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        guesses = [guess_datetime_format(with_century, dayfirst=first) for first in (False, True)]
+    guesses = guesses[1:] if re.match(r"\d+\.", text) else guesses  # 1.2.2024 is a continental date
+    year = "%Y" if with_century == text else "%y"
+    return [guess and guess.replace("%Y", year) for guess in guesses]
+
+
+def _parsed(texts: list[str], date_format: str) -> Floats:
+    if date_format == "clock":
+        texts, date_format = [f"{_EPOCH} {text}" for text in texts], "mixed"
+    times = pd.Series(texts, dtype=object)
+    return as_seconds(pd.to_datetime(times, format=date_format, utc=True, errors="coerce"))
+
+
+def _likeliest(readings: list[Column], cells: Cells) -> Column:
+    """Of 1 February and 2 January, the reading that puts the rows in order."""
+    if len(readings) == 1 or np.array_equal(readings[0].present, readings[1].present):
+        return readings[0]
+    for column in readings:
+        steps = np.diff(column.present)
+        if (steps >= 0).all() or (steps <= 0).all():
+            return column
+    row = int((np.abs(readings[0].values - readings[1].values) > 0).argmax())
+    readings[0].fault = (
+        f"in {cells.name}, {cells.cite(row)} may have its day or its month first: "
+        "write the dates as 2024-01-31"
+    )
+    return readings[0]
