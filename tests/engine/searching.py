@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from knn_hy.ml.engine import Metric, Norm
+from knn_hy.ml.engine.plain_index import PlainIndex
 from knn_hy.ml.engine.querying import query_index
 from knn_hy.ml.engine.scan import scan
 from knn_hy.ml.engine.search import build_index
@@ -68,7 +69,14 @@ def gathered(search, count):
 
 
 def by_scan(rows, metric, queries, k, margin):
-    return gathered(lambda receive: scan(rows, metric, queries, k, margin, receive), len(queries))
+    return gathered(
+        lambda receive: [*map(receive, scan(rows, metric, queries, k, margin))], len(queries)
+    )
+
+
+def by_screen(rows, metric, queries, k, margin, workers=1, with_tree=False):
+    index = PlainIndex(rows, metric, with_tree=with_tree)
+    return gathered(lambda receive: index.run(queries, k, margin, workers, receive), len(queries))
 
 
 def by_index(rows, metric, queries, k, margin, workers=1):

@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 import pytest
-from engine.searching import NUMBERS, by_definition, by_index, by_scan, random_case
+from engine.searching import NUMBERS, by_definition, by_index, by_scan, by_screen, random_case
 
 import knn_hy
 from knn_hy.ml.engine import Metric, Norm
 from knn_hy.ml.engine.bitmap_index import BitmapIndex
+from knn_hy.ml.engine.float_screen import FloatScreen
+from knn_hy.ml.engine.kd_screen import KdScreen
 from knn_hy.ml.engine.search import build_index
 
 
@@ -29,13 +31,14 @@ def plain_python(metric):
 
 @pytest.mark.parametrize("kind", NUMBERS)
 @pytest.mark.parametrize(("count", "width", "k"), [(1, 9, 1), (257, 3, 257), (513, 17, 5)])
-def test_both_searches_equal_the_hy_distance(kind, count, width, k):
+def test_all_searches_equal_the_hy_distance(kind, count, width, k):
     table = NUMBERS[kind](np.random.default_rng(count), (count + 2, width))
     rows, queries, metric = table[:count], table[count:], Metric(Norm.EUCLIDEAN, np.zeros(width))
     expected = by_definition(rows, hy_distance, queries, k, None)
     assert by_scan(rows, metric, queries, k, None) == expected
     assert by_scan(rows, metric, queries[:1], k, None) == expected[:1]
     assert by_index(rows, metric, queries, k, None) == expected
+    assert by_screen(rows, metric, queries, k, None) == expected
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -47,10 +50,45 @@ def test_the_scan_equals_plain_python_for_every_norm_and_for_categories(seed):
 
 
 @pytest.mark.parametrize("kind", NUMBERS)
-def test_the_compiled_search_equals_the_scan(kind):
+def test_the_compiled_and_screened_searches_equal_the_scan(kind):
     for seed in range(30):
         case = random_case(kind, seed)
-        assert by_index(*case) == by_scan(*case), seed
+        assert by_index(*case) == by_screen(*case) == by_scan(*case), seed
+
+
+@pytest.mark.parametrize("norm", Norm)
+@pytest.mark.parametrize("kind", NUMBERS)
+def test_the_screens_keep_every_row_that_nearly_ties(kind, norm):
+    table = NUMBERS[kind](np.random.default_rng(norm), (3009, 3))
+    rows, queries = table[:3000], table[3000:]
+    for k, margin in [(1, None), (7, 1e-6), (20, 0.1)]:
+        case = rows, Metric(norm, np.zeros(3)), queries, k, margin
+        assert by_screen(*case) == by_screen(*case, with_tree=True) == by_scan(*case)
+
+
+@pytest.mark.parametrize("norm", Norm)
+def test_the_float_screen_allows_for_rounding(norm):
+    """The rows lie a few float32 steps apart, and the queries ever farther from them."""
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(2000, 5))
+    rows[:100] = rows[0] + 3 + random.normal(size=(100, 5)) * 3e-7
+    for distance in (1e-7, 1e-3, 1, 1e3, 1e9, 1e140):
+        queries = rows[0] + distance * random.random((9, 5))
+        case = rows, Metric(norm, np.zeros(5)), queries, 3, None
+        assert by_screen(*case) == by_scan(*case), distance
+
+
+@pytest.mark.parametrize("norm", Norm)
+@pytest.mark.parametrize("codes", [0, 4, 400])
+def test_the_screens_leave_few_rows_to_measure(norm, codes):
+    random = np.random.default_rng(0)
+    table = random.normal(size=(5050, 4)) + 1e8
+    if codes:
+        table[:, 0] = random.integers(codes, size=len(table))
+    metric = Metric(norm, np.array([0.01 * bool(codes), 0, 0, 0]))
+    for kind in [FloatScreen.if_suited] if codes else [FloatScreen.if_suited, KdScreen]:
+        owners, _ = kind(table[:5000], metric).candidates(table[5000:], 5, 1e-6)
+        assert len(owners) < 50 * 6
 
 
 @pytest.mark.parametrize("margin", [None, 1e-6])
@@ -70,7 +108,7 @@ def test_very_wide_tables(norm, numeric, categorical):
     table = np.hstack([random.random((605, numeric)), random.integers(9, size=(605, categorical))])
     metric = Metric(norm, np.repeat([0.0, 1.0], [numeric, categorical]))
     case = table[:600], metric, table[600:], 5, 1e-6
-    assert by_index(*case) == by_scan(*case)
+    assert by_index(*case) == by_screen(*case) == by_scan(*case)
 
 
 def test_threads_and_batches_change_nothing_in_a_deep_tree():
@@ -81,4 +119,6 @@ def test_threads_and_batches_change_nothing_in_a_deep_tree():
     assert found == by_index(rows, metric, queries, 5, 1e-6, workers=1)
     assert found[-100:] == by_scan(rows, metric, queries[-100:], 5, 1e-6)
     assert found[-1:] == by_index(rows, metric, queries[-1:], 5, 1e-6)
+    assert found == by_screen(rows, metric, queries, 5, 1e-6, with_tree=True)
+    assert found[-200:] == by_screen(rows, metric, queries[-200:], 5, 1e-6, workers=2)
     assert len(found[-1]) == 300

@@ -59,5 +59,21 @@ class Found(NamedTuple):
     distances: Floats
     rows: Integers
 
+    def shifted(self, first: int) -> "Found":
+        """The same, for a run of queries whose numbers start at `first`."""
+        return Found(self.queries + first, self.distances, self.rows)
+
 
 Receiver = Callable[[Found], None]
+
+
+def shifted(receive: Receiver, first: int) -> Receiver:
+    """The receiver for a run of queries whose numbers start at `first`."""
+    return lambda found: receive(found.shifted(first))
+
+
+def read_only(matrix: Floats) -> Floats:
+    """numba compiles anew for each kind of array, and a memory-mapped model's are read-only."""
+    view = np.ascontiguousarray(matrix).view()
+    view.flags.writeable = False
+    return view

@@ -16,7 +16,7 @@ from knn_hy.ml.engine.kernels.layout import (
 from knn_hy.ml.engine.kernels.pools import COUNTED, SPARE
 from knn_hy.ml.engine.kernels.tree import find_homes
 from knn_hy.ml.engine.kernels.walk import search_tree
-from knn_hy.ml.engine.metric import Floats, Integers, Metric
+from knn_hy.ml.engine.metric import Floats, Integers, Metric, read_only
 from knn_hy.ml.engine.querying import Answerer, Flag
 from knn_hy.ml.engine.tree_building import build_tree
 
@@ -33,7 +33,7 @@ class TreeIndex:
     def plan(self, queries: Floats, k: int, margin: float | None) -> tuple[Integers, Answerer]:
         """Queries go in the order of their home leaves, so that a batch shares its leaves."""
         homes = np.zeros(len(queries), np.intp)
-        find_homes(self.index.tree, queries, homes)
+        find_homes(self.index.tree, read_only(queries), homes)
 
         def answer(chosen: Integers, results: Results, stop: Flag) -> None:
             needs = (min(len(chosen), BATCH), k, margin, results.rows.shape[1])

@@ -1,32 +1,24 @@
-"""How the kernels are compiled, cached and announced."""
+"""The kinds of kernel, and how numba compiles each."""
 
-import hashlib
-import logging
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event, types
+from numba.core import types
 from numba.extending import intrinsic, register_jitable
+
+from knn_hy.ml.engine.kernels.caching import CheckedCache
+from knn_hy.ml.engine.kernels.interrupts import interruptible
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# numba notices an edit only in the file of the function that it caches. This digest goes into
-# that function's name, so that an edit to any kernel compiles afresh.
-SOURCES = sorted(Path(__file__).parent.glob("*.py"))
-DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in SOURCES)).hexdigest()[:12]
-ANNOUNCEMENT = "Compiling the search engine. This happens once, and takes about 20 seconds."
-
 
 def entry_point(function: Function) -> Function:
-    """A kernel that Python calls. It releases the GIL, and is cached on disk if it can be."""
-    function.__qualname__ += f"_{DIGEST}"
-    options = {"nogil": True, "error_model": "numpy"}
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # neither the install nor the user's cache folder is writable
-        return cast(Function, numba.njit(**options)(function))
+    """A kernel that Python calls, always with the same types. It releases the GIL."""
+    dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
+    dispatcher._cache = CheckedCache(function.__name__)
+    dispatcher.compile = interruptible()(dispatcher.compile)
+    return cast(Function, dispatcher)
 
 
 def kernel(function: Function) -> Function:
@@ -75,20 +67,3 @@ def borrowed(_typing: Any, value: Any) -> Any:
 def keep_apart(_typing: Any) -> Any:
     """Stop LLVM from copying this large kernel into each caller, which only slows the compile."""
     return types.void(), lambda _context, builder, *_: builder.function.attributes.add("noinline")
-
-
-class _Announcer(event.Listener):  # type: ignore[misc]
-    """numba reports a compile only when its cache cannot serve."""
-
-    announced = False
-
-    def on_start(self, started: Any) -> None:
-        if not self.announced and started.data["dispatcher"].py_func.__qualname__.endswith(DIGEST):
-            self.announced = True
-            logging.getLogger(__name__).warning(ANNOUNCEMENT)  # shown with no set-up
-
-    def on_end(self, ended: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _Announcer())
