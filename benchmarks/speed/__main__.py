@@ -7,7 +7,7 @@ import argparse
 import os
 from pathlib import Path
 
-SECTIONS = ["shapes", "manhattan", "small", "awkward", "growth", "process"]
+SECTIONS = ["shapes", "manhattan", "small", "awkward", "growth", "commands", "million"]
 
 
 def choose_best_blas() -> None:
@@ -23,18 +23,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; default all")
     parser.add_argument("--letter", type=Path, help="UCI's letter-recognition.data")
-    parser.add_argument("--only", default="", help="only shapes whose name holds this text")
+    parser.add_argument("--only", default="", help="only rows whose name holds this text")
     parser.add_argument("--rounds", type=int, default=5, help="interleaved runs (default 5)")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"no such section: {', '.join(unknown)}")
     choose_best_blas()
+    import commands
     import sections
 
+    from knn_hy.ml.engine import compile_engine
+
     sections.describe_machine()
-    sections.warm_up()
+    compile_engine()
     for name in options.sections or SECTIONS:
-        getattr(sections, name)(options)
+        getattr(commands if hasattr(commands, name) else sections, name)(options)
 
 
 if __name__ == "__main__":

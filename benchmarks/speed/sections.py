@@ -1,18 +1,12 @@
-"""One function for each table."""
+"""The estimator within one process: a function for each table."""
 
 import os
 import platform
-import subprocess
-import sys
-import tempfile
 from argparse import Namespace
 from functools import partial
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
 import peers
 from measuring import heading, judge, line, ms, peak_bytes, race, ratio, seconds
 from peers import SCIKIT_LEARN
@@ -22,7 +16,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from threadpoolctl import threadpool_info
 
-from knn_hy.ml.model import KNNClassifier
+from knn_hy import KNNClassifier
 
 OURS = "knn-hy"
 PLAIN = {"scale": None, "ties": "smallest"}
@@ -34,11 +28,6 @@ def describe_machine() -> None:
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     print(", ".join(f"{name} {version(name)}" for name in names))
     print("BLAS kernels:", *{pool.get("architecture") for pool in threadpool_info()} - {None})
-
-
-def warm_up() -> None:
-    for shape in (SHAPES[1], SHAPES[-2]):
-        _ours(make_job(shape, clustered=False))()
 
 
 def _ours(job: Job, **options: Any) -> Any:
@@ -161,20 +150,3 @@ def growth(_options: Namespace) -> None:
             job = make_job(larger, clustered=True)
             taken, peak = race({OURS: _ours(job)}, 3)[OURS], peak_bytes(_ours(job))
             line(job.name, ms(taken), f"{job.train.nbytes / 1e6:.0f} MB", f"{peak / 1e6:.0f} MB")
-
-
-def process(options: Namespace) -> None:
-    heading("Whole process, CSV to CSV, ms.", "Table", "knn-hy predict", "Script", "Ratio")
-    job = make_job(Shape(1_000_000, 14, 100_000, 3), clustered=True)
-    names = [f"x{column}" for column in range(14)]
-    with tempfile.TemporaryDirectory() as folder:
-        train, queries, output = (f"{folder}/{name}.csv" for name in ("train", "queries", "out"))
-        table = pd.DataFrame(job.train.round(4), columns=names)
-        table.assign(label=np.array(list("abcde"))[job.labels]).to_csv(train, index=False)
-        pd.DataFrame(job.queries.round(4), columns=names).to_csv(queries, index=False)
-        command = Path(sys.executable).with_name("knn-hy")
-        script = Path(__file__).with_name("scikit_learn_script.py")
-        run = partial(subprocess.run, check=True, capture_output=True)
-        ours = partial(run, [command, "predict", train, queries, "-k", "5", "-o", output])
-        theirs = partial(run, [sys.executable, script, train, queries, output])
-        _duel(job.name, ours, theirs, job.shape.target, options.rounds)
