@@ -169,7 +169,8 @@ def test_small_runs_import_only_what_they_need():
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
 
 
-def test_tuning_on_a_small_file_does_not_wait_for_the_compiler(tmp_path):
+def test_tuning_on_a_small_file_does_not_wait_for_the_compiler(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     table = np.random.default_rng(0).random((1600, 12)).round(2)
     table[:, -1] = table[:, 0] > 0.5
     np.savetxt(tmp_path / "rows.csv", table, fmt="%g", delimiter=",")
