@@ -27,23 +27,22 @@ if TYPE_CHECKING:
     from knn_hy.ml.commands import explain as explain
     from knn_hy.ml.commands import predict as predict
     from knn_hy.ml.commands import tune as tune
+    from knn_hy.ml.estimators import KNNClassifier as KNNClassifier
+    from knn_hy.ml.estimators import KNNClassifierCV as KNNClassifierCV
     from knn_hy.ml.files import Dataset as Dataset
     from knn_hy.ml.files import load_dataset as load_dataset
-    from knn_hy.ml.model import KNNClassifier as KNNClassifier
     from knn_hy.ml.plots import plot_confusion as plot_confusion
     from knn_hy.ml.plots import plot_errors as plot_errors
     from knn_hy.ml.plots import plot_regions as plot_regions
-    from knn_hy.ml.tuning import KNNClassifierCV as KNNClassifierCV
 
 _EXPORTS = {
     "api.article": "ChiSquared RandomState chisq_test classify distance iris make_table process "
     "read_data read_label sample show_table wine",
     "errors": "InputError",
     "ml.commands": "evaluate explain predict tune",
+    "ml.estimators": "KNNClassifier KNNClassifierCV",
     "ml.files": "Dataset load_dataset",
-    "ml.model": "KNNClassifier",
     "ml.plots": "plot_confusion plot_errors plot_regions",
-    "ml.tuning": "KNNClassifierCV",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 ML_NAMES = [name for name, module in _HOMES.items() if module.startswith("ml.")]

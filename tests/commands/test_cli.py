@@ -79,7 +79,7 @@ def test_pictures(run, command, text):
         ("evaluate plants.csv --wat", "--wat"),
         ("evaluate plants.csv -k 0", "1 or more"),
         ("evaluate plants.csv -k 99", "is 99"),
-        ("evaluate plants.csv --metric cosine", "manhattan"),
+        ("evaluate plants.csv --metric sine", "manhattan"),
         ("evaluate plants.csv --folds 1", "2 or more"),
         ("evaluate plants.csv --folds 3 --loo", "choose one"),
         ("evaluate plants.csv --label 0", 'no column "0"'),

@@ -14,7 +14,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import knn_hy
 from knn_hy import lab
-from knn_hy.ml.model import TIES, WEIGHTS, KNNClassifier
+from knn_hy.ml.estimators import KNNClassifier
+from knn_hy.ml.settings import TIES, WEIGHTS
 
 WINE = load_wine(return_X_y=True)
 

@@ -6,7 +6,8 @@ import pytest
 
 import knn_hy
 from knn_hy.errors import InputError
-from knn_hy.ml.model import TIES, WEIGHTS, KNNClassifier
+from knn_hy.ml.estimators import KNNClassifier
+from knn_hy.ml.settings import TIES, WEIGHTS
 
 PEOPLE = pd.DataFrame({"age": [20.0, 30.0, 70.0], "town": ["Ayr", "Bath", None]})
 
@@ -74,7 +75,7 @@ def test_column_weights_multiply_differences_and_mismatches():
 def test_query_columns_are_matched_by_name():
     query = pd.DataFrame({"note": ["x"], "town": ["Ayr"], "age": [20]})
     assert distances_to(query) == [0, 11, 51]
-    with pytest.raises(InputError, match="lack the column 'age'"):
+    with pytest.raises(InputError, match="no column named age"):
         distances_to(query.drop(columns="age"))
 
 
@@ -154,7 +155,7 @@ def test_fit_copies_the_rows_and_no_queries_give_no_answers():
         ({"n_neighbors": 0}, "1 or more, not 0"),
         ({"n_neighbors": 2.5}, "whole number"),
         ({"n_neighbors": 4}, "is 4, but there are only 3 rows"),
-        ({"metric": "cosine"}, "metric must be one of"),
+        ({"metric": "sine"}, "metric must be one of"),
         ({"weights": ["uniform"]}, "weights must be one of"),
         ({"n_jobs": 0}, "n_jobs"),
         ({"column_weights": [1]}, "each of the 2 columns"),

@@ -92,8 +92,8 @@ def test_a_whole_query_has_the_neighbours_that_explain_gives(query, model, ax):
 def test_categories_gaps_and_an_unseen_value(ax):
     X = pd.DataFrame({"kind": pd.Categorical(["b", None, "a", "b"]), "size": [1, 2, np.nan, 6]})
     plot_regions(X, [1, 2, 1, 2], ["kind", "size"], ["c", None], ax=ax)
-    assert texts(ax.get_xticklabels()) == ["a", "b", "c", "(missing)"]
-    assert marked(ax)[1] == [2, 3]
+    assert texts(ax.get_xticklabels()) == ["(never seen)", "a", "b", "(missing)"]
+    assert marked(ax)[1] == [0, 3]
     assert ax.collections[1].get_offsets().round().tolist() == [[3, 2], [1, 6]]
 
 

@@ -15,7 +15,9 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from knn_hy import KNNClassifier, KNNClassifierCV, load_dataset
 from knn_hy.errors import InputError
+from knn_hy.ml.model import Examples, Settings
 from knn_hy.ml.tuning import sample, trials
+from knn_hy.ml.tuning.candidates import candidates
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
@@ -76,7 +78,7 @@ def test_the_reported_choice_rebuilds_the_model():
 
 def test_errors_are_scikit_learns_leave_one_out(generator):
     X, y = generator.normal(size=(40, 3)), generator.integers(2, size=40)
-    uniform = next(trials.run_trials(X, y, len(y), None))
+    uniform = next(trials.run_trials(Examples.of(X, y), Settings(1, "manhattan"), None, None))
     for k in (1, 7, 39):
         peer = KNeighborsClassifier(k, metric="manhattan")
         accuracy = cross_val_score(peer, X / X.std(axis=0), y, cv=LeaveOneOut()).mean()
@@ -137,7 +139,9 @@ def test_large_data_is_tuned_on_a_seeded_sample_and_fitted_whole(generator, monk
 @pytest.mark.parametrize(("columns", "classes"), [(10, 2), (20_000, 2), (10, 50_000)])
 def test_the_sample_is_bounded(columns, classes):
     labels = np.arange(200_000) % classes
-    rows = sample.tuning_rows(labels, columns, np.random.RandomState(0))
+    table = np.broadcast_to(1.0, (len(labels), columns))
+    examples = Examples(None, table, labels, np.arange(classes))
+    rows = sample.tuning_rows(examples, np.random.RandomState(0))
     sizes = np.unique(labels[rows], return_counts=True)[1]
     assert len(rows) <= 5000 and len(rows) ** 2 * columns <= 2e9
     assert len(sizes) <= 100 and sizes.min() >= 4
@@ -145,9 +149,10 @@ def test_the_sample_is_bounded(columns, classes):
 
 def test_the_map_is_not_tried_where_it_would_swell_the_table(generator):
     X = pd.DataFrame(generator.integers(20, size=(100, 5))).astype("category")
+    examples = Examples.of(X, np.arange(100) % 2)
 
     def methods(all_rows):
-        return {t.params["learn"] for t in trials.run_trials(X, np.arange(100) % 2, all_rows, 1)}
+        return {each.learn for each in candidates(examples, all_rows, None, False)}
 
     assert methods(100) - methods(1_000_000) == {"discriminant"}
 

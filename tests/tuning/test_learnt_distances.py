@@ -9,7 +9,7 @@ from sklearn.metrics import mutual_info_score
 
 from knn_hy import KNNClassifier
 from knn_hy.errors import InputError
-from knn_hy.ml.model import METRICS
+from knn_hy.ml.settings import METRICS
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 each_method = pytest.mark.parametrize("learn", ["relevance", "discriminant"])

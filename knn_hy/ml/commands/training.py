@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from knn_hy.errors import InputError
 from knn_hy.ml.commands.progress import progress
 from knn_hy.ml.display import listed
+from knn_hy.ml.estimators import KNNClassifier
 from knn_hy.ml.files import Dataset, Source, load_dataset
 from knn_hy.ml.files.dataset import ColumnName, find_column
-from knn_hy.ml.model import KNNClassifier
 
 _FILE_OPTIONS = set(signature(load_dataset).parameters) - {"path"}
 _MODEL_OPTIONS = [name for name in signature(KNNClassifier).parameters if name != "n_jobs"]
@@ -36,7 +36,7 @@ class Training:
         return model.fit(self.data.X.iloc[rows], self.data.y.iloc[rows])
 
     def tune(self, rows: Any = slice(None)) -> Any:
-        from knn_hy.ml.tuning import KNNClassifierCV
+        from knn_hy.ml.estimators import KNNClassifierCV
 
         search = KNNClassifierCV(random_state=self.seed, n_jobs=self.n_jobs)
         return search.fit(self.data.X.iloc[rows], self.data.y.iloc[rows])

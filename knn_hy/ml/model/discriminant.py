@@ -4,6 +4,7 @@ import numpy as np
 
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Integers, Metric
+from knn_hy.ml.model.indicators import Indicators
 
 MOST_CATEGORIES = 50
 MOST_COORDINATES = 2000
@@ -21,51 +22,30 @@ class Discriminant:
     """
 
     def __init__(self, rows: Floats, labels: Integers, metric: Metric) -> None:
-        self.sources, self._codes = coordinates(rows, metric)
+        self._indicators = Indicators(rows, metric, MOST_CATEGORIES)
+        self.sources = self._indicators.sources
         if len(self.sources) > MOST_COORDINATES:
             raise InputError(
                 f"learn='discriminant' takes at most {MOST_COORDINATES:,} numeric columns and "
                 f"categories, not {len(self.sources):,}."
             )
         self.metric = Metric(metric.norm, np.zeros(len(self.sources)))
-        # Two indicators differ in a mismatch, and together they make up its cost.
-        self._heights = metric.mismatch_costs[self.sources] / np.sqrt(2)
-        points = self._expand(rows)
+        points = self._indicators.expand(rows)
         varying = np.ptp(points, axis=0) > 0
         self._map = np.zeros((len(varying), len(varying)))
         if varying.any():
             self._map[np.ix_(varying, varying)] = _learn_map(points[:, varying], labels)
+        firsts = self.sources.searchsorted(np.arange(rows.shape[1]))
+        self.weights = np.maximum.reduceat(np.linalg.norm(self._map, axis=1), firsts)
 
     def apply(self, rows: Floats) -> Floats:
         mapped = np.empty((len(rows), len(self.sources)))
         for start in range(0, len(rows), ROWS_AT_ONCE):
             part = slice(start, start + ROWS_AT_ONCE)
             # Not `@`: BLAS rounds a row by its place in the batch, so equal rows would part.
-            np.einsum("ij,jk->ik", self._expand(rows[part]), self._map, out=mapped[part])
+            points = self._indicators.expand(rows[part])
+            np.einsum("ij,jk->ik", points, self._map, out=mapped[part])
         return mapped
-
-    def _expand(self, rows: Floats) -> Floats:
-        values = rows.take(self.sources, axis=1)
-        if not self._heights.any():
-            return values
-        return np.where(self._heights > 0, (values == self._codes) * self._heights, values)
-
-
-def coordinates(rows: Floats, metric: Metric) -> tuple[Integers, Integers]:
-    """Each coordinate's column, and the category that it indicates if the column has them."""
-    codes = [
-        _commonest(column) if cost else np.zeros(1, dtype=np.intp)
-        for column, cost in zip(rows.T, metric.mismatch_costs, strict=True)
-    ]
-    return np.repeat(np.arange(len(codes)), list(map(len, codes))), np.concatenate(codes)
-
-
-def _commonest(column: Floats) -> Integers:
-    """Categories that tie at the limit are all left out, so that row order does not matter."""
-    counts = np.bincount(column.astype(np.intp))
-    too_rare = np.sort(counts)[-MOST_CATEGORIES - 1] if len(counts) > MOST_CATEGORIES else 0
-    kept = np.flatnonzero(counts > too_rare)
-    return kept if len(kept) else np.array([-2])  # a code that no row or query has
 
 
 def _learn_map(points: Floats, labels: Integers) -> Floats:

@@ -1,189 +1,208 @@
-"""Turn a table into the matrix that the engine searches."""
+"""Turn rows, as the schema reads them, into the points that the engine searches."""
 
-import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from knn_hy.errors import InputError
-from knn_hy.ml.engine import Floats, Metric, Norm, RowFunction
-from knn_hy.ml.model.blocks import over_blocks
-from knn_hy.ml.model.categories import Categories
-from knn_hy.ml.model.options import read_column_weights
+from knn_hy.ml.engine import Floats, Integers, Metric, Norm, RowFunction
+from knn_hy.ml.model.examples import LARGEST, Examples, checked_copy
+from knn_hy.ml.model.filling import filler
 from knn_hy.ml.model.ranks import Ranks
 from knn_hy.ml.model.scaling import Scaling, learn_scaling, summarise
-from knn_hy.ml.model.table import (
-    Column,
-    Table,
-    as_numbers,
-    column_names,
-    columns_of,
-    holds_numbers,
-    place,
-    plain_numbers,
-)
+from knn_hy.ml.schema import UNSEEN
+from knn_hy.ml.settings import Settings
 
-LARGEST = 1e150  # the squares of larger numbers overflow
 ROUNDING = 8 * float(np.finfo(np.float64).eps)
-NORMS = {"euclidean": Norm.EUCLIDEAN, "chebyshev": Norm.CHEBYSHEV}
+HEAVIEST_COLUMN = 1e100
+NORMS = {"manhattan": Norm.MANHATTAN, "hamming": Norm.MANHATTAN, "chebyshev": Norm.CHEBYSHEV}
 
 
 class Encoding:
-    """Learns categories, scales and means from the training table, and holds it as `rows`.
+    """Learns scales and means from the training rows, and holds those as `points`.
 
-    `noise` bounds how far the rounding of the training values can move a distance.
+    `sources` gives the table's column for each coordinate of a point. `noise` bounds how far the
+    rounding of the training values can move a distance.
     """
 
-    def __init__(
-        self,
-        table: Table,
-        metric: str | RowFunction,
-        scale: str | None,
-        column_weights: Any,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.n_jobs = n_jobs
-        self.given_names = column_names(table)
-        self.names: list[Hashable] = self.given_names or list(range(table.shape[1]))
-        weights = read_column_weights(column_weights, self.names)
-        self.categories = self._find_categories(table, everywhere=metric == "hamming")
-        categorical = np.zeros(len(self.names), dtype=bool)
-        categorical[list(self.categories)] = True
-        self.metric = _engine_metric(metric, weights, categorical)
+    def __init__(self, examples: Examples, settings: Settings, n_jobs: int | None = None) -> None:
+        self._schema, self._n_jobs = examples.schema, n_jobs
+        names, scale = self._schema.names, settings.scale
+        self.sources = np.arange(len(names))
+        self.column_weights = weights = read_column_weights(settings.column_weights, names)
+        self.categorical = self._schema.categorical | (settings.metric == "hamming")
+        self.metric = _engine_metric(settings.metric, weights, self.categorical)
+        self._counted: Integers | slice = slice(None)
+        if examples.weights is not None:
+            self._counted = examples.counted(np.arange(len(examples)))
 
-        matrix, largest, has_gaps = self._read(table, 0, learning=True)
+        matrix, largest, has_missing = checked_copy(examples.rows, names, 0, n_jobs)
+        counted_as_codes = np.flatnonzero(self.categorical & ~self._schema.categorical)
+        self._levels = {column: np.unique(matrix[:, column]) for column in counted_as_codes}
+        self._number_levels(matrix)
+        self._codes = np.flatnonzero(self.categorical)
+        # A missing category is one of its own, with the code after the highest.
+        self._missing_codes = np.fmax.reduce(matrix[:, self._codes], initial=UNSEEN) + 1
+        self._fillers: dict[int, float] = dict(zip(self._codes, self._missing_codes, strict=True))
+
         self._ranks: Ranks | None = None
         if scale == "rank":
-            self._ranks = Ranks(matrix, np.flatnonzero(~categorical).tolist())
+            self._ranks = Ranks(matrix[self._counted], np.flatnonzero(~self.categorical).tolist())
             self._ranks.apply(matrix)
         self.scaling: Scaling | None = None
-        if scale is not None and not categorical.all():
-            summary = summarise(matrix, n_jobs)
-            origins, factors = learn_scaling(summary, scale, centred=callable(metric))
-            factors = np.where(categorical, weights > 0, factors * weights)
-            self.scaling = Scaling(np.where(categorical, 0.0, origins), factors)
+        if scale is not None and not self.categorical.all():
+            summary = summarise(matrix[self._counted], n_jobs)
+            centred = callable(settings.metric) or settings.metric == "cosine"
+            origins, factors = learn_scaling(summary, scale, centred=centred)
+            factors = np.where(self.categorical, weights > 0, factors * weights)
+            self.scaling = Scaling(np.where(self.categorical, 0.0, origins), factors)
             sizes = np.maximum(-summary.lowest, summary.highest) * factors
-            largest = sizes[~categorical].max()
-        elif column_weights is not None:
-            factors = np.where(categorical, weights > 0, weights)
+            largest = sizes[~self.categorical].max()
+        elif settings.column_weights is not None:
+            factors = np.where(self.categorical, weights > 0, weights)
             self.scaling = Scaling(np.zeros_like(weights), factors)
             largest *= weights.max()
-        self.noise = ROUNDING * largest * float(np.sqrt(np.count_nonzero(~categorical)))
+        self.noise = ROUNDING * largest * float(np.sqrt(np.count_nonzero(~self.categorical)))
         self._numbers = matrix
-        self._means: dict[int, float] = {}
-        self.rows = self._finish(matrix, table, largest, has_gaps)
+        self.points = self._finish(matrix, examples.rows, largest, has_missing)
 
-    def encode(self, table: Table, first_row: int = 0) -> NDArray[Any]:
-        """Queries, with their columns in the training order, in the same form as `rows`."""
-        matrix, largest, has_gaps = self._read(table, first_row, learning=False)
+    def read(self, X: Any) -> Floats:
+        if isinstance(self.metric, Metric) or not len(self._codes):
+            return self._schema.read(X)
+        # A function is shown categories that training never saw, so those need codes too.
+        columns = self._schema.read_columns(X)
+        wider = (replace(c.field, categories=(*c.field.categories, *c.unseen)) for c in columns)
+        self._schema = replace(self._schema, fields=tuple(wider))
+        return np.array([column.values for column in columns]).T
+
+    def encode(self, rows: Floats, first_row: int = 0) -> NDArray[Any]:
+        """Queries in the same form as `points`."""
+        matrix, largest, has_missing = checked_copy(
+            rows, self._schema.names, first_row, self._n_jobs
+        )
+        self._number_levels(matrix)
+        if len(self._codes):  # the schema may know categories that these training rows lack
+            codes = matrix[:, self._codes]
+            matrix[:, self._codes] = np.where(codes >= self._missing_codes, UNSEEN, codes)
         if self._ranks:
             self._ranks.apply(matrix)
         if self.scaling:
             largest = (largest + self.scaling.farthest_origin) * self.scaling.largest_factor
-        return self._finish(matrix, table, largest, has_gaps)
+        return self._finish(matrix, rows, largest, has_missing)
 
-    def _find_categories(self, table: Table, *, everywhere: bool) -> dict[int, Categories]:
-        if not everywhere and plain_numbers(table) is not None:
-            return {}
-        return {
-            position: Categories(self.names[position])
-            for position, column in enumerate(columns_of(table))
-            if everywhere or not holds_numbers(column)
-        }
+    def _number_levels(self, matrix: Floats) -> None:
+        """Under "hamming", each number that training has is a category."""
+        for column, levels in self._levels.items():
+            values = matrix[:, column]
+            codes = levels.searchsorted(values).clip(max=len(levels) - 1)
+            known = np.where(levels[codes] == values, codes, UNSEEN)
+            matrix[:, column] = np.where(np.isnan(values), np.nan, known)
 
-    def _read(self, table: Table, first_row: int, *, learning: bool) -> tuple[Floats, float, bool]:
-        """A fresh matrix, with its largest magnitude and whether it has gaps."""
-        source = None if self.categories else plain_numbers(table)
-        if source is None:
-            columns = enumerate(columns_of(table))
-            source = np.array([self._read_column(*each, first_row, learning) for each in columns]).T
-        matrix, only_codes = np.empty(table.shape), len(self.categories) == len(self.names)
-
-        def copy_block(block: slice) -> tuple[float, bool]:
-            matrix[block] = source[block]
-            return (1.0, False) if only_codes else _inspect(matrix[block])
-
-        sizes, gaps = zip(*over_blocks(copy_block, matrix.shape, self.n_jobs), strict=True)
-        if max(sizes) > LARGEST:
-            row, column = np.argwhere(np.abs(matrix) > LARGEST)[0].tolist()
-            value = matrix[row, column]
-            what = "infinity" if np.isinf(value) else f"{value:g}, beyond the limit of {LARGEST:g}"
-            raise InputError(f"{place(first_row + row, self.names[column])} holds {what}.")
-        return matrix, max(sizes), any(gaps)
-
-    def _read_column(
-        self, position: int, column: Column, first_row: int, learning: bool
+    def _finish(
+        self, matrix: Floats, rows: Floats, largest: float, has_missing: bool
     ) -> NDArray[Any]:
-        if categories := self.categories.get(position):
-            return categories.learn(column) if learning else categories.encode(column)
-        return as_numbers(column, self.names[position], first_row)
-
-    def _finish(self, matrix: Floats, table: Table, largest: float, has_gaps: bool) -> NDArray[Any]:
         """Scale and fill `matrix`, whose scaled values will not exceed `largest` by much."""
         if self.scaling and largest <= LARGEST:
-            self.scaling.apply(matrix, self.n_jobs)
+            self.scaling.apply(matrix, self._n_jobs)
         elif self.scaling:
             with np.errstate(over="ignore"):
-                self.scaling.apply(matrix, self.n_jobs)
+                self.scaling.apply(matrix, self._n_jobs)
             matrix.clip(-LARGEST, LARGEST, out=matrix)
-        if has_gaps:
-            gaps = np.isnan(matrix)
-            means = np.zeros(matrix.shape[1])
-            for column in np.flatnonzero(gaps.any(axis=0)).tolist():
-                means[column] = self._mean(column)
-            np.copyto(matrix, means, where=gaps)
-        if isinstance(self.metric, Metric):
-            return matrix
-        return self._for_function(matrix, table)
+        if has_missing:
+            missing = np.isnan(matrix)
+            fillers = np.zeros(matrix.shape[1])
+            for column in np.flatnonzero(missing.any(axis=0)).tolist():
+                fillers[column] = self._filler(column) if self.column_weights[column] else 0.0
+            np.copyto(matrix, fillers, where=missing)
+        return matrix if isinstance(self.metric, Metric) else self._for_function(matrix, rows)
 
-    def _mean(self, column: int) -> float:
-        """The training mean; or a training value, if only rounding sets the two apart."""
-        if column not in self._means:
-            values = self._numbers[:, column]
-            values = values[~np.isnan(values)]
-            mean = 0.0
-            if len(values):
-                mean = values.mean()
-                nearest = values[np.abs(values - mean).argmin()]
-                mean = nearest if abs(nearest - mean) <= self.noise else mean
-            self._means[column] = mean
-        return self._means[column]
+    def _filler(self, column: int) -> float:
+        if column not in self._fillers:
+            self._fillers[column] = filler(self._numbers[self._counted, column], self.noise)
+        return self._fillers[column]
 
-    def _for_function(self, matrix: Floats, table: Table) -> NDArray[Any]:
-        """A user's metric sees categories as they were given, and cannot alter the rows."""
-        rows = matrix.astype(object) if self.categories else matrix
-        columns = columns_of(table)
-        for position in self.categories:
-            own = Categories(self.names[position])
-            codes = own.learn(columns[position])
-            rows[:, position] = np.fromiter(own.codes, dtype=object)[codes]
-        rows.flags.writeable = False
-        return rows
+    def _for_function(self, matrix: Floats, rows: Floats) -> NDArray[Any]:
+        """A user's metric sees categories as they were given, and cannot alter the points."""
+        points = matrix.astype(object) if len(self._codes) else matrix
+        for column in self._codes.tolist():
+            values = np.fromiter([*self._schema.categories(column), None], dtype=object)
+            codes = np.nan_to_num(rows[:, column], nan=UNSEEN).astype(np.intp)
+            points[:, column] = values[codes]
+        points.flags.writeable = False
+        return points
 
 
-def _inspect(values: Floats) -> tuple[float, bool]:
-    sizes = np.abs(values)
-    largest = float(np.maximum.reduce(sizes, axis=None))
-    if math.isnan(largest):
-        return float(np.fmax.reduce(sizes, axis=None, initial=0.0)), True
-    return largest, False
+class Map(Protocol):
+    """A change of coordinates. `sources` gives the old coordinate behind each new one."""
+
+    metric: Metric
+    sources: Integers
+
+    def apply(self, rows: Floats, /) -> Floats: ...
 
 
-def _measure_unlabelled(metric: RowFunction, one: NDArray[Any], other: NDArray[Any]) -> float:
-    """The article's `distance` skips each row's last entry, where it expects a label."""
-    return metric([*one.tolist(), None], [*other.tolist(), None])
+class LearntMap(Map, Protocol):
+    """`weights` say how far it stretches each old coordinate."""
+
+    weights: Floats
+
+
+class Mapped:
+    """Stands in for `inner`, with its points and queries passed through a map."""
+
+    def __init__(self, inner: "Space", change: Map, noise: float | None = None) -> None:
+        self._inner, self._map = inner, change
+        self.metric: Metric | RowFunction = change.metric
+        self.sources: Integers = inner.sources[change.sources]
+        self.points: Floats = change.apply(inner.points)
+        self.noise: float = inner.noise if noise is None else noise  # no map stretches a distance
+
+    def encode(self, rows: Floats, first_row: int = 0) -> Floats:
+        return self._map.apply(self._inner.encode(rows, first_row))
+
+
+Space = Encoding | Mapped
+
+
+def read_column_weights(given: Any, names: Sequence[Hashable]) -> Floats:
+    """A weight for each column, from a sequence or from a mapping that leaves the rest at 1."""
+    if given is None:
+        return np.ones(len(names))
+    if hasattr(given, "keys"):
+        by_name = dict(given)
+        if unknown := [name for name in by_name if name not in names]:
+            raise InputError(f"column_weights names {unknown[0]!r}, which is not a column.")
+        given = [by_name.get(name, 1.0) for name in names]
+    try:
+        weights = np.array(given, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise InputError("column_weights must be numbers.") from None
+    if weights.shape != (len(names),):
+        raise InputError(f"column_weights needs one number for each of the {len(names)} columns.")
+    if not ((weights >= 0) & (weights <= HEAVIEST_COLUMN)).all():
+        raise InputError(f"column_weights must lie between 0 and {HEAVIEST_COLUMN:g}.")
+    return weights
 
 
 def _engine_metric(
     metric: str | RowFunction, weights: Floats, categorical: NDArray[np.bool_]
 ) -> Metric | RowFunction:
     if isinstance(metric, str):
-        return Metric(NORMS.get(metric, Norm.MANHATTAN), weights * categorical)
+        return Metric(NORMS.get(metric, Norm.EUCLIDEAN), weights * categorical)
     if (weights[categorical] != 1).any():
         raise InputError("With a function as the metric, only numeric columns can be weighted.")
-    if getattr(metric, "takes_labelled_rows", False):
-        return partial(_measure_unlabelled, metric)
-    return metric
+    return partial(_measure_unlabelled, metric) if _is_the_articles(metric) else metric
+
+
+def _is_the_articles(metric: RowFunction) -> bool:
+    home = getattr(metric, "__module__", None) or ""
+    return home.startswith("knn_hy.") and getattr(metric, "__name__", None) == "distance"
+
+
+def _measure_unlabelled(metric: RowFunction, one: NDArray[Any], other: NDArray[Any]) -> float:
+    """The article's `distance` skips each row's last entry, where it expects a label."""
+    return metric([*one.tolist(), None], [*other.tolist(), None])

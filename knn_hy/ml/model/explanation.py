@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knn_hy.ml.engine import Floats, Metric, Norm
-from knn_hy.ml.model.encoding import Encoding
-from knn_hy.ml.model.learning import LearntEncoding
+from knn_hy.ml.model.encoding import Space
 from knn_hy.ml.model.voting import Ballot
 
 
@@ -49,38 +48,37 @@ def explain_ballot(
     ballot: Ballot,
     weighting: str,
     queries: NDArray[Any],
-    encoding: Encoding | LearntEncoding,
+    encoding: Space,
+    names: list[Hashable],
     classes: list[Any],
 ) -> Iterator[Explanation]:
     """An explanation for each query of a ballot that has one k."""
     tally = ballot.tally(weighting)
-    all_votes = ballot.votes(weighting)
-    voter_counts = (ballot.ranks < ballot.ks[0]).sum(axis=1).tolist()
+    all_votes = ballot.voters.votes(weighting)
+    voter_counts = (ballot.voters.ranks < ballot.voters.ks[0]).sum(axis=1).tolist()
     for line, winner in enumerate(ballot.winners(tally)[0].tolist()):
         voters = (line, slice(voter_counts[line]))
-        rows = ballot.rows[voters]
+        rows = ballot.voters.rows[voters]
         labels = [classes[code] for code in ballot.classes[voters].tolist()]
         votes = [1.0] * len(rows) if all_votes is None else all_votes[voters].tolist()
-        terms = _terms(encoding, queries[ballot.queries[line]], rows)
-        *shares, overall = _shares(np.vstack([terms, terms.sum(axis=0)]), encoding.names)
-        fields = (rows.tolist(), ballot.distances[voters].tolist(), labels, votes, shares)
+        terms = _terms(encoding, queries[line], rows)
+        *shares, overall = _shares(np.vstack([terms, terms.sum(axis=0)]), names)
+        fields = (rows.tolist(), ballot.voters.distances[voters].tolist(), labels, votes, shares)
         totals = tally[0, :, line]
         ranking = [winner, *(-totals).argsort(kind="stable")[: np.count_nonzero(totals)].tolist()]
         by_class = {classes[code]: float(totals[code]) for code in ranking}
         yield Explanation(classes[winner], list(map(Neighbor, *fields)), by_class, overall)
 
 
-def _terms(encoding: Encoding | LearntEncoding, query: Floats, rows: NDArray[np.intp]) -> Floats:
+def _terms(encoding: Space, query: Floats, rows: NDArray[np.intp]) -> Floats:
     """What each column adds to each row's distance. Under Chebyshev only the largest counts."""
     if not isinstance(encoding.metric, Metric):
         return np.empty((len(rows), 0))
-    terms = encoding.metric.terms((encoding.rows[rows] - query).T).T
+    terms = encoding.metric.terms((encoding.points[rows] - query).T).T
     if encoding.metric.norm is Norm.CHEBYSHEV:
         terms *= terms == terms.max(axis=1, keepdims=True)
-    if isinstance(encoding, LearntEncoding):
-        firsts = encoding.sources.searchsorted(np.arange(len(encoding.names)))
-        return np.add.reduceat(terms, firsts, axis=1)
-    return terms
+    firsts = encoding.sources.searchsorted(np.arange(encoding.sources[-1] + 1))
+    return np.add.reduceat(terms, firsts, axis=1)
 
 
 def _shares(terms: Floats, names: list[Hashable]) -> list[dict[Hashable, float]]:

@@ -1,6 +1,6 @@
-"""Ask the engine for neighbours: in chunks, with copies counted, or leaving each row out."""
+"""The neighbour search, which knows no labels: in chunks, with crowds counted, or leaving out."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -8,117 +8,188 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knn_hy.ml.engine import Floats, Found, Integers, Metric, Search
-from knn_hy.ml.model.copies import Thinned, has_crowds, thin
-from knn_hy.ml.model.encoding import Encoding
-from knn_hy.ml.model.learning import LearntEncoding
-from knn_hy.ml.model.table import Table, by_position
+from knn_hy.ml.model.cosine import cosine_distances
+from knn_hy.ml.model.crowds import Thinned, has_crowds, thin
+from knn_hy.ml.model.encoding import Space
 
 VALUES_AT_ONCE = 1 << 19
 
 
 class Neighbors(NamedTuple):
-    """As the engine's `Found`, with the number of rows that each neighbour stands for."""
+    """As the engine's `Found`, with the number of rows that each neighbour stands for.
+
+    `amounts` has the mean amount of those rows, where the finder was given amounts.
+    """
 
     queries: Integers
     distances: Floats
     rows: Integers
-    copies: Integers | None
+    copies: Integers | None = None
+    amounts: Floats | None = None
+
+    def part(self, lines: slice | NDArray[Any]) -> "Neighbors":
+        return Neighbors._make(None if each is None else each[lines] for each in self)
+
+
+class Request(NamedTuple):
+    """What is asked of a search. The neighbours go to `receive` in pieces, in any order and thread.
+
+    `margin` is the engine's. With `listed`, a neighbour never stands for its copies.
+    """
+
+    k: int
+    margin: float | None
+    n_jobs: int | None
+    receive: Callable[[Neighbors], None]
+    listed: bool = False
+
+
+class _Index(NamedTuple):
+    """A search over some of the training rows: those at `rows`, or all."""
+
+    search: Search
+    rows: Integers | None
+    thinned: Thinned | None
+    amounts: Floats | None
 
 
 class Finder:
-    """The searches over one training table."""
+    """The searches over the points of one `space`.
 
-    def __init__(self, encoding: Encoding | LearntEncoding, labels: Integers) -> None:
-        self.encoding = encoding
-        self.labels = labels.astype(np.min_scalar_type(labels.max()))
-        self.whole = Search(encoding.rows, encoding.metric)
-        self._thinned: tuple[Search, Thinned] | None = None
+    Equal rows may be counted together if their `kinds` are equal too. `amounts` are numbers that
+    come back with the neighbours. Only rows that `may_vote` are ever found.
+    """
 
-    def find(
+    def __init__(
         self,
-        table: Table | None,
-        k: int,
-        margin: float | None,
-        n_jobs: int | None,
-        receive: Callable[[Neighbors], None],
+        space: Space,
+        kinds: Integers,
+        *,
+        amounts: Floats | None = None,
+        may_vote: NDArray[np.bool_] | None = None,
+        cosine: bool = False,
     ) -> None:
-        """Hand over the neighbours of each row of `table`, in pieces, in any order and thread.
+        self.space = space
+        self._kinds, self._amounts, self._cosine = kinds, amounts, cosine
+        self._may_vote = None if may_vote is None or may_vote.all() else may_vote
+        self._thinned: _Index | None = None
 
-        With no table, each training row is a query and is not its own neighbour. `margin` is
-        the engine's.
-        """
-        if table is None and isinstance(self.encoding, LearntEncoding):
-            for fold, encoding in self.encoding.folds():
-                lots = [(fold, encoding.rows[fold])]
-                Finder(encoding, self.labels)._search(lots, True, k, margin, n_jobs, receive)
-        else:
-            self._search(self.chunks(table), table is None, k, margin, n_jobs, receive)
+    def find(self, rows: Floats, request: Request) -> None:
+        """Search for new rows, which are encoded a bounded number at a time."""
+        index = self._whole if request.listed else self._index_for(request.k)
+        for start in range(0, len(rows), self._step):
+            points = self.space.encode(rows[start : start + self._step], start)
+            relay = partial(self._relay, index, start, request)
+            self._run(index, points, request.k, request, relay)
 
-    def _search(
-        self,
-        lots: Iterable[tuple[int | Integers, NDArray[Any]]],
-        leaving_out: bool,
-        k: int,
-        margin: float | None,
-        n_jobs: int | None,
-        receive: Callable[[Neighbors], None],
+    def find_own(self, positions: Integers, groups: Integers | None, request: Request) -> None:
+        """Search for training rows, with each row, or its whole group, left out of its search."""
+        for size, chosen in _by_group_size(positions, groups):
+            wanted = request.k + size
+            index = self._whole if size > 1 or request.listed else self._index_for(wanted)
+            for start in range(0, len(chosen), self._step):
+                own = chosen[start : start + self._step]
+                relay = partial(self._relay_own, index, own, groups if size > 1 else None, request)
+                self._run(index, self.space.points.take(own, axis=0), wanted, request, relay)
+
+    def _run(
+        self, index: _Index, points: Any, k: int, request: Request, relay: Callable[[Found], None]
     ) -> None:
-        """Each lot of queries comes with its first row's number, or with the numbers of all."""
-        wanted = k + leaving_out
-        search, thinned = self._search_for(wanted)
+        k = min(k, len(index.search.rows))
+        index.search.run(points, k, request.margin, request.n_jobs, relay)
 
-        def relay(numbers: int | Integers, found: Found) -> None:
-            queries, distances, rows = found
-            queries = queries + numbers if isinstance(numbers, int) else numbers[queries]
-            rows = thinned.rows[rows] if thinned else rows
-            counted = thinned if margin is not None else None
-            if leaving_out:
-                selves = counted.stand_ins[queries] if counted else queries
-                distances, rows = _without(selves, distances, rows, keep_ties=margin is not None)
-            receive(Neighbors(queries, distances, rows, counted.copies[rows] if counted else None))
+    def _relay(self, index: _Index, start: int, request: Request, found: Found) -> None:
+        rows = found.rows if index.rows is None else index.rows[found.rows]
+        request.receive(self._made(index, found.queries + start, found.distances, rows, request))
 
-        for numbers, queries in lots:
-            search.run(queries, wanted, margin, n_jobs, partial(relay, numbers))
+    def _relay_own(
+        self, index: _Index, own: Integers, groups: Integers | None, request: Request, found: Found
+    ) -> None:
+        own = own[found.queries]
+        rows = found.rows if index.rows is None else index.rows[found.rows]
+        counted = index.thinned if request.margin is not None else None
+        dropped = counted.stand_ins[own] if counted else own
+        barred = rows == dropped[:, None] if groups is None else groups[rows] == groups[own, None]
+        neighbors = self._made(
+            index, own, *_without(barred, found.distances, rows, request), request
+        )
+        if counted and self._amounts is not None and neighbors.amounts is not None:
+            # A copy was dropped in place of the row, so it takes the row's place in the crowd.
+            carriers = counted.carriers[own]
+            change = (self._amounts[dropped] - self._amounts[own]) / counted.copies[carriers]
+            neighbors.amounts[:] += (neighbors.rows == carriers[:, None]) * change[:, None]
+        request.receive(neighbors)
 
-    def chunks(self, table: Table | None) -> Iterator[tuple[int, NDArray[Any]]]:
-        """The encoded queries, a bounded number at a time, each lot with its first row's number."""
-        rows = self.encoding.rows
-        # A large table needs large lots, for enough queries to be near each other.
-        step = max(1, max(VALUES_AT_ONCE, rows.size // 4) // (rows.shape[1] + 2))
-        for start in range(0, len(rows if table is None else table), step):
-            if table is None:
-                yield start, rows[start : start + step]
-            else:
-                part = table if len(table) <= step else by_position(table)[start : start + step]
-                yield start, self.encoding.encode(part, start)
+    def _made(
+        self, index: _Index, queries: Integers, distances: Floats, rows: Integers, request: Request
+    ) -> Neighbors:
+        counted = index.thinned if request.margin is not None else None
+        amounts = index.amounts if counted else self._amounts
+        return Neighbors(
+            queries,
+            cosine_distances(distances) if self._cosine else distances,
+            rows,
+            counted.copies[rows] if counted else None,
+            None if amounts is None else amounts.take(rows),
+        )
 
-    def _search_for(self, wanted: int) -> tuple[Search, Thinned | None]:
+    @cached_property
+    def _step(self) -> int:
+        """A large table needs large lots of queries, for enough to be near each other."""
+        points = self.space.points
+        return int(max(1, max(VALUES_AT_ONCE, points.size // 4) // (points.shape[1] + 2)))
+
+    @cached_property
+    def _whole(self) -> _Index:
+        rows = None if self._may_vote is None else np.flatnonzero(self._may_vote)
+        return _Index(self._search_among(rows), rows, None, None)
+
+    def _index_for(self, wanted: int) -> _Index:
         if not self._crowded:
-            return self.whole, None
+            return self._whole
         current = self._thinned
-        if current is None or current[1].limit < wanted:
-            thinned = thin(self.encoding.rows, self.labels, wanted)
-            search = Search(self.encoding.rows[thinned.rows], self.encoding.metric)
-            current = self._thinned = search, thinned
+        if current is None or current.thinned is None or current.thinned.limit < wanted:
+            thinned = thin(self.space.points, self._kinds, wanted)
+            rows, means = thinned.rows, None
+            if self._may_vote is not None:
+                rows = rows[self._may_vote[rows]]
+            if self._amounts is not None:
+                sums = np.bincount(thinned.carriers, self._amounts, len(thinned.copies))
+                means = sums / thinned.copies.clip(min=1)
+            current = self._thinned = _Index(self._search_among(rows), rows, thinned, means)
         return current
+
+    def _search_among(self, rows: Integers | None) -> Search:
+        points = self.space.points
+        return Search(points if rows is None else points[rows], self.space.metric)
 
     @cached_property
     def _crowded(self) -> bool:
-        built_in = isinstance(self.encoding.metric, Metric)
-        return built_in and has_crowds(self.encoding.rows, self.labels)
+        built_in = isinstance(self.space.metric, Metric)
+        return built_in and has_crowds(self.space.points, self._kinds)
+
+
+def _by_group_size(positions: Integers, groups: Integers | None) -> Iterator[tuple[int, Integers]]:
+    """Rows whose groups are of like size, with the largest: a search must go that much deeper."""
+    if groups is None:
+        yield 1, positions
+        return
+    sizes = np.bincount(groups)[groups[positions]]
+    bands = np.where(sizes > 1, 1 + np.log2(sizes) // 3, 0)
+    for band in np.unique(bands):
+        yield int(sizes[bands == band].max()), positions[bands == band]
 
 
 def _without(
-    selves: Integers, distances: Floats, rows: Integers, *, keep_ties: bool
+    barred: NDArray[np.bool_], distances: Floats, rows: Integers, request: Request
 ) -> tuple[Floats, Integers]:
-    """Drop from each line the query's own row, or the last neighbour if that is not there."""
-    if keep_ties:
-        distances = np.column_stack([distances, np.full(len(selves), np.inf)])
-        rows = np.column_stack([rows, selves])
-    is_self = rows == selves[:, None]
-    is_self[:, -1] = True
-    before = np.arange(rows.shape[1] - 1) < is_self.argmax(axis=1)[:, None]
-    return (
-        np.where(before, distances[:, :-1], distances[:, 1:]),
-        np.where(before, rows[:, :-1], rows[:, 1:]),
-    )
+    """Close up each line over its `barred` neighbours, and cut off what is then out of reach."""
+    order = barred.argsort(axis=1, kind="stable")
+    order += np.arange(0, order.size, order.shape[1])[:, None]
+    distances, rows = np.where(barred, np.inf, distances).take(order), rows.take(order)
+    width = min(request.k, rows.shape[1])
+    if request.margin is not None:
+        kth = distances[:, width - 1 : width]
+        within = distances <= kth + np.abs(kth) * request.margin
+        width = np.count_nonzero(within.any(axis=0))
+    return np.ascontiguousarray(distances[:, :width]), np.ascontiguousarray(rows[:, :width])

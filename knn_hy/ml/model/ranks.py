@@ -3,6 +3,7 @@
 import numpy as np
 
 from knn_hy.ml.engine import Floats
+from knn_hy.ml.model.filling import filler
 
 MOST_KNOTS = 1000
 
@@ -11,7 +12,7 @@ class Ranks:
     """Learns, for the given columns, each value's rank among the training rows.
 
     Equal values share their middle rank. A value between two known ones is interpolated, one
-    beyond them all ranks with the last, and a gap ranks as the training mean.
+    beyond them all ranks with the last, and a missing one ranks as the training mean.
     """
 
     def __init__(self, matrix: Floats, columns: list[int]) -> None:
@@ -31,4 +32,4 @@ def _curve(values: Floats) -> tuple[Floats, Floats, float]:
     step = 1 + len(known) // MOST_KNOTS
     knots = np.unique(np.append(known[::step], known[-1]))
     ranks = (known.searchsorted(knots, "left") + known.searchsorted(knots, "right")) / 2
-    return knots, ranks, float(known.mean())
+    return knots, ranks, filler(known)

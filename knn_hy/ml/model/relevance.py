@@ -8,25 +8,30 @@ MOST_BINS = 10
 LEAST_KEPT = 0.1
 
 
-class Relevance:
-    """A column's weight is the root of its mutual information with the label, the largest being 1.
+class Weighting:
+    """A map that multiplies each column's difference or mismatch by its weight."""
 
-    The root keeps weak columns in play: one that says little alone may say more beside another.
-    """
-
-    def __init__(self, rows: Floats, labels: Integers, metric: Metric) -> None:
-        categorical = metric.mismatch_costs > 0
-        binned = np.empty(rows.shape, dtype=np.intp)
-        binned[:, categorical] = rows[:, categorical]
-        binned[:, ~categorical] = _bins(rows[:, ~categorical])
-        roots = np.sqrt(_information(binned, labels))
-        weights = roots / roots.max() if roots.any() else np.ones_like(roots)
+    def __init__(self, weights: Floats, metric: Metric) -> None:
+        self.weights = weights
         self.metric = Metric(metric.norm, metric.mismatch_costs * weights)
         self.sources = np.arange(len(weights))
-        self._factors = np.where(categorical, self.metric.mismatch_costs > 0, weights)
+        self._factors = np.where(metric.mismatch_costs > 0, self.metric.mismatch_costs > 0, weights)
 
     def apply(self, rows: Floats) -> Floats:
         return rows * self._factors
+
+
+def relevance_to_classes(rows: Floats, labels: Integers, metric: Metric) -> Floats:
+    """The root of each column's mutual information with the label, the largest being 1.
+
+    The root keeps weak columns in play: one that says little alone may say more beside another.
+    """
+    categorical = metric.mismatch_costs > 0
+    binned = np.empty(rows.shape, dtype=np.intp)
+    binned[:, categorical] = rows[:, categorical]
+    binned[:, ~categorical] = _bins(rows[:, ~categorical])
+    roots = np.sqrt(_information(binned, labels))
+    return roots / roots.max() if roots.any() else np.ones_like(roots)
 
 
 def _bins(rows: Floats) -> Integers:

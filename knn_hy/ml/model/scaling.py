@@ -103,13 +103,13 @@ def summarise(matrix: Floats, n_jobs: int | None) -> Summary:
 
 
 def _moments(offsets: Floats) -> Floats:
-    """Each column's count, sum and sum of squares, leaving out gaps. Overwrites `offsets`."""
+    """Each column's count, sum and sum of squares, leaving out NaN. Overwrites `offsets`."""
     moments = np.empty((3, offsets.shape[1]))
     moments[0], moments[1] = len(offsets), offsets.sum(axis=0)
     if np.isnan(moments[1]).any():
-        gaps = np.isnan(offsets)
-        offsets[gaps] = 0.0
-        moments[0] -= gaps.sum(axis=0)
+        missing = np.isnan(offsets)
+        offsets[missing] = 0.0
+        moments[0] -= missing.sum(axis=0)
         moments[1] = offsets.sum(axis=0)
     moments[2] = np.einsum("ij,ij->j", offsets, offsets)
     return moments

@@ -1,9 +1,9 @@
 """What every picture shares: its Axes, its colours, users' text, and the file."""
 
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from io import BytesIO
 from math import ceil
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
 from knn_hy.errors import InputError
+from knn_hy.outfiles import whole_file
 from knn_hy.terminal import printable
 
 File = str | Path | None
@@ -21,6 +22,7 @@ File = str | Path | None
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442")
 MOST_TICKS = 40
 ROOM_FOR_LEVEL_TICKS = 48  # characters
+NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
 def picture_format(file: str | Path) -> str:
@@ -43,17 +45,16 @@ def canvas(ax: Axes | None, file: File, size: tuple[float, float] = (7, 4.8)) ->
         ax = Figure(figsize=size, layout="constrained").add_subplot()
     yield ax
     if file is not None:
-        picture = BytesIO()
         with rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
             if kind == "svg":  # its text stays text, which the viewer's own fonts draw
                 warnings.filterwarnings("ignore", "Glyph .* missing")
-            ax.figure.figure.savefig(picture, format=kind, dpi=150, bbox_inches="tight")
-        Path(file).expanduser().write_bytes(picture.getvalue())
+            with whole_file(file) as picture:
+                ax.figure.figure.savefig(picture, format=kind, dpi=150, bbox_inches="tight")
 
 
 def plain(value: object, most: int = 28) -> str:
     """Users' text, cut in the middle if it is long, and never read as a formula."""
-    text = printable(value)
+    text = NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], printable(value))
     if len(text) > most:
         text = f"{text[: most // 2]}…{text[1 - most // 2 :]}"
     return text.replace("$", r"\$")

@@ -9,8 +9,8 @@ from matplotlib.ticker import PercentFormatter
 
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Integers
-from knn_hy.ml.model.labels import as_labels, encode_labels
 from knn_hy.ml.plots.canvas import File, canvas, name_ticks
+from knn_hy.ml.schema import as_labels, encode_labels
 
 Pairs = Iterable[tuple[tuple[Hashable, Hashable], int]]
 

@@ -1,17 +1,13 @@
 """Lay one column, of numbers or of categories, along one side of a picture."""
 
-from collections.abc import Hashable
-from typing import Any
-
 import numpy as np
-import pandas as pd
 from matplotlib.axis import Axis
 
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats
-from knn_hy.ml.model.categories import Categories
-from knn_hy.ml.model.table import Column, as_numbers, holds_numbers
+from knn_hy.ml.model.filling import filled
 from knn_hy.ml.plots.canvas import name_ticks, plain
+from knn_hy.ml.schema import UNSEEN, Field
 
 MOST_CATEGORIES = 300
 MARGIN = 0.05
@@ -27,39 +23,33 @@ class Dimension:
 
     places: Floats
     edges: Floats
-    cells: Any
+    cells: Floats
 
-    def __init__(self, name: Hashable, column: Column, query: "Column | None", steps: int) -> None:
-        self.name = name
-        self.categorical = not holds_numbers(column)
-        parts = [column] if query is None else [column, query]
+    def __init__(self, field: Field, column: Floats, query: Floats, steps: int) -> None:
+        self.field = field
+        self.categorical = field.kind == "category"
+        values = np.concatenate([column, query])
         if self.categorical:
-            self._lay_categories(np.concatenate([np.asarray(part, object) for part in parts]))
+            self._lay_categories(values)
         else:
-            self._lay_numbers([as_numbers(part, name, 0) for part in parts], steps)
+            self._lay_numbers(filled(values, column), steps)
 
-    def _lay_numbers(self, parts: list[Floats], steps: int) -> None:
-        known = parts[0][~np.isnan(parts[0])]
-        values = np.concatenate(parts)
-        self.places = np.where(np.isnan(values), known.mean() if len(known) else 0.0, values)
-        low, high = self.places.min(), self.places.max()
+    def _lay_numbers(self, values: Floats, steps: int) -> None:
+        self.places = values
+        low, high = values.min(), values.max()
         margin = MARGIN * ((high - low) or abs(high) or 1)
         self.edges = np.linspace(low - margin, high + margin, steps + 1)
         self.cells = (self.edges[:-1] + self.edges[1:]) / 2
 
-    def _lay_categories(self, values: Column) -> None:
-        categories = Categories(self.name)
-        categories.learn(values)
-        ordered = sorted(categories.codes, key=_reading_order)
-        if len(ordered) > MOST_CATEGORIES:
+    def _lay_categories(self, codes: Floats) -> None:
+        self.cells, places = np.unique(codes, return_inverse=True)
+        if len(self.cells) > MOST_CATEGORIES:
             raise InputError(
-                f"Cannot draw the {len(ordered):,} categories of {self.name!r}: "
+                f"Cannot draw the {len(self.cells):,} categories of {self.field.name!r}: "
                 f"the limit is {MOST_CATEGORIES}."
             )
-        self.cells = np.fromiter(ordered, dtype=object)
-        self.places = pd.Index(self.cells).get_indexer(values).astype(np.float64)
-        self.places[pd.isna(values)] = len(ordered) - 1
-        self.edges = np.linspace(-0.5, len(ordered) - 0.5, len(ordered) + 1)
+        self.places = places.astype(np.float64)
+        self.edges = np.arange(-0.5, len(self.cells), dtype=np.float64)
 
     def scatter(self, rows: int, generator: np.random.Generator) -> None:
         """Spread the rows of each category over its band, or they would hide each other."""
@@ -67,10 +57,13 @@ class Dimension:
             self.places[:rows] += generator.uniform(-SCATTER, SCATTER, rows)
 
     def label(self, axis: Axis) -> None:
-        axis.set_label_text(plain(self.name, 60))
+        name = self.field.name
+        axis.set_label_text(plain(name if isinstance(name, str) else f"column {name}", 60))
         if self.categorical:
-            name_ticks(axis, ["(missing)" if value is None else value for value in self.cells])
+            name_ticks(axis, [self._category(code) for code in self.cells.tolist()])
 
-
-def _reading_order(value: object) -> tuple[bool, str]:
-    return value is None, str(value)
+    def _category(self, code: float) -> object:
+        if np.isnan(code):
+            return "(missing)"
+        is_known = UNSEEN < code < len(self.field.categories)
+        return self.field.categories[int(code)] if is_known else "(never seen)"

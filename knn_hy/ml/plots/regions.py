@@ -1,8 +1,8 @@
 """Decision regions over two columns, with a query and its neighbours."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from math import ceil
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -10,17 +10,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
-from sklearn.base import clone
 
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Integers
-from knn_hy.ml.model import KNNClassifier
-from knn_hy.ml.model.labels import as_labels, encode_labels
-from knn_hy.ml.model.options import read_column_weights
-from knn_hy.ml.model.table import align, as_table, column_names
+from knn_hy.ml.model import Classifier, Examples, Settings, fit_model
 from knn_hy.ml.plots.canvas import COLOURS, File, canvas, plain
 from knn_hy.ml.plots.dimension import Dimension
-from knn_hy.ml.tuning import KNNClassifierCV
+from knn_hy.ml.schema import Schema, as_table
+from knn_hy.ml.settings import is_whole
 
 MARKERS = "os^DvPXp"  # eight, against seven colours: 56 classes all look different
 MOST_CLASSES = len(MARKERS) * len(COLOURS)
@@ -48,38 +45,44 @@ def plot_regions(
     has a value for each of the two, or for every column of `X`. In that case its neighbours are
     the ones that all the columns give, and need not be the nearest in the picture.
     """
-    table = pd.DataFrame(as_table(X))
-    positions = _positions(table, columns)
-    pair = table.iloc[:, positions]
-    whole = _settings(model, table, y)
-    flat = _narrowed(whole, table, positions).fit(pair, y)
-    if len(flat.classes_) > MOST_CLASSES:
-        raise InputError(
-            f"Cannot draw regions for {len(flat.classes_):,} classes: the limit is {MOST_CLASSES}."
-        )
-    title, explanation = f"Regions from these two columns, k = {flat.n_neighbors}", None
-    if query is not None:
-        query = _as_row(query, table, pair)
-        if query.shape[1] > pair.shape[1]:
-            title += f"\nNeighbours and answer from all {table.shape[1]} columns"
-            explanation, query = whole.fit(table, y).explain(query)[0], query.iloc[:, positions]
-        else:
-            explanation = flat.explain(query)[0]
+    whole = _fitted(model, X, y)
+    positions = _positions(whole.examples.schema.names, columns)
+    row = None if query is None else _as_row(query, whole, positions)
+    return draw_regions(whole, positions, row, ax, file)
 
-    steps = STEPS_FOR_A_FUNCTION if callable(flat.metric) else STEPS
-    across, up = (_dimension(pair, query, side, steps) for side in (0, 1))
+
+def draw_regions(
+    whole: Classifier, positions: list[int], row: Floats | None, ax: Axes | None, file: File
+) -> Axes:
+    """The same for a fitted model, with a query as it reads one, or with just two values."""
+    flat = _narrowed(whole, positions)
+    examples = flat.examples
+    if len(flat.classes) > MOST_CLASSES:
+        raise InputError(
+            f"Cannot draw regions for {len(flat.classes):,} classes: the limit is {MOST_CLASSES}."
+        )
+    title = f"Regions from these two columns, k = {flat.settings.n_neighbors}"
+    explanation, pair = None, np.empty((0, 2))
+    if row is not None and row.shape[1] > len(positions):
+        title += f"\nNeighbours and answer from all {row.shape[1]} columns"
+        explanation, pair = whole.explain(row)[0], row[:, positions]
+    elif row is not None:
+        explanation, pair = flat.explain(row)[0], row
+
+    steps = STEPS_FOR_A_FUNCTION if callable(flat.settings.metric) else STEPS
+    sides = zip(examples.schema.fields, examples.rows.T, pair.T, strict=True)
+    across, up = (Dimension(*side, steps) for side in sides)
     generator = np.random.default_rng(0)
-    across.scatter(len(table), generator)
-    up.scatter(len(table), generator)
+    across.scatter(len(examples), generator)
+    up.scatter(len(examples), generator)
     points = np.column_stack([across.places, up.places])
-    shown = generator.permutation(len(table))[:MOST_POINTS]
+    shown = generator.permutation(len(examples))[:MOST_POINTS]
     voters = [neighbor.row for neighbor in explanation.neighbors] if explanation else []
     shown = np.union1d(shown, voters[:MOST_POINTS]).astype(np.intp)
-    labels = encode_labels(as_labels(y, len(table)))[1]
 
-    with canvas(ax, file, (7.5 + len(flat.classes_) // LEGEND_ROWS, 5.2)) as ax:
+    with canvas(ax, file, (7.5 + len(flat.classes) // LEGEND_ROWS, 5.2)) as ax:
         _draw_regions(ax, flat, across, up)
-        legend = _draw_rows(ax, points[shown], labels[shown], flat.classes_.tolist())
+        legend = _draw_rows(ax, points[shown], examples.targets[shown], flat.classes.tolist())
         if explanation:
             near = points[voters[:MOST_POINTS]]
             legend += _draw_query(ax, points[-1], near, explanation.prediction)
@@ -90,13 +93,11 @@ def plot_regions(
     return ax
 
 
-def _positions(table: pd.DataFrame, columns: Sequence[Any]) -> list[int]:
-    names = table.columns.tolist()
-
+def _positions(names: list[Hashable], columns: Sequence[Any]) -> list[int]:
     def position(column: Any) -> int:
         if column in names:
             return names.index(column)
-        if isinstance(column, Integral) and 0 <= int(column) < len(names):
+        if is_whole(column) and 0 <= column < len(names):
             return int(column)
         raise InputError(f"There is no column {column!r} to draw.")
 
@@ -107,53 +108,60 @@ def _positions(table: pd.DataFrame, columns: Sequence[Any]) -> list[int]:
     return positions
 
 
-def _settings(model: Any, table: pd.DataFrame, y: Any) -> KNNClassifier:
-    """An unfitted classifier with the settings of `model`, which itself is left alone."""
-    if model is None:
-        return KNNClassifier(max(1, min(5, len(table))))
-    if isinstance(model, KNNClassifierCV):
-        tuned = model if hasattr(model, "best_estimator_") else clone(model).fit(table, y)
-        model = tuned.best_estimator_
-    if not isinstance(model, KNNClassifier):
+def _fitted(estimator: Any, X: Any, y: Any) -> Classifier:
+    """A model of these rows with the settings of `estimator`, which itself is left alone."""
+    if estimator is None:
+        examples = Examples.of(X, y)
+        return fit_model(examples, Settings(min(Settings.n_neighbors, len(examples))))
+    from sklearn.base import clone
+
+    from knn_hy.ml.estimators.shell import Shell
+
+    if not isinstance(estimator, Shell):
         raise InputError("model must be a KNNClassifier or a KNNClassifierCV.")
-    return KNNClassifier(**model.get_params(deep=False))
+    model: Classifier = clone(getattr(estimator, "best_estimator_", estimator)).fit(X, y).model
+    return model
 
 
-def _narrowed(model: KNNClassifier, table: pd.DataFrame, positions: list[int]) -> KNNClassifier:
-    weights = model.column_weights
-    if weights is not None:
-        weights = read_column_weights(weights, table.columns.tolist())[positions]
-    return KNNClassifier(**model.get_params(deep=False) | {"column_weights": weights})
+def _narrowed(model: Classifier, positions: list[int]) -> Classifier:
+    examples, settings = model.examples, model.settings
+    if settings.column_weights is not None:
+        settings = replace(settings, column_weights=model.encoding.column_weights[positions])
+    schema = _pair_of(examples.schema, positions)
+    pairs = replace(examples, schema=schema, rows=examples.rows[:, positions])
+    return fit_model(pairs, settings, model.n_jobs)
 
 
-def _as_row(query: Any, table: pd.DataFrame, pair: pd.DataFrame) -> pd.DataFrame:
-    """`query` with the columns of `table` if it has them all, and else with those of `pair`."""
-    row = pd.DataFrame(as_table(query if np.ndim(query) == 2 else [query]))
-    if len(row) != 1:
-        raise InputError(f"The query must be one row, not {len(row):,}.")
-    if isinstance(query, Mapping | pd.Series | pd.DataFrame):
-        like = table if table.columns.isin(row.columns).all() else pair
-        return pd.DataFrame(align(row, column_names(like), like.shape[1]))
-    if row.shape[1] not in (2, table.shape[1]):
-        raise InputError(f"The query needs 2 or {table.shape[1]} values, not {row.shape[1]}.")
-    return row.set_axis((table if row.shape[1] == table.shape[1] else pair).columns, axis=1)
+def _pair_of(schema: Schema, positions: list[int]) -> Schema:
+    return Schema(tuple(schema.fields[at] for at in positions), schema.is_named, schema.notation)
 
 
-def _dimension(pair: pd.DataFrame, query: pd.DataFrame | None, side: int, steps: int) -> Dimension:
-    name = pair.columns[side]
-    title = name if isinstance(name, str) else f"column {name}"
-    return Dimension(
-        title, pair.iloc[:, side], None if query is None else query.iloc[:, side], steps
-    )
+def _as_row(query: Any, model: Classifier, positions: list[int]) -> Floats:
+    """`query` with every column if it has more than the two at `positions`, and else with those."""
+    schema = model.examples.schema
+    table = as_table(query if np.ndim(query) == 2 else [query])
+    count, width = table.shape
+    if count != 1:
+        raise InputError(f"The query must be one row, not {count:,}.")
+    if isinstance(table, pd.DataFrame):
+        has_all = set(schema.names) <= set(table.columns)
+    elif width in (2, len(schema.names)):
+        has_all = width == len(schema.names)
+    else:
+        raise InputError(f"The query needs 2 or {len(schema.names)} values, not {width}.")
+    if not has_all:
+        return _pair_of(schema, positions).read(table)
+    row = model.read(table)
+    return row if row.shape[1] > len(positions) else row[:, positions]
 
 
-def _draw_regions(ax: Axes, model: KNNClassifier, across: Dimension, up: Dimension) -> None:
+def _draw_regions(ax: Axes, model: Classifier, across: Dimension, up: Dimension) -> None:
     grid = np.stack(np.meshgrid(across.cells, up.cells), axis=-1)
-    winners = pd.Index(model.classes_).get_indexer(model.predict(grid.reshape(-1, 2)))
+    winners = model.winners(grid.reshape(-1, 2))
     winners = winners.reshape(grid.shape[:2])
     tints = 1 - TINT * (1 - to_rgba_array(COLOURS)[:, :3])
     pixels = tints[winners % len(COLOURS)]
-    if len(model.classes_) > len(COLOURS) and not (across.categorical or up.categorical):
+    if len(model.classes) > len(COLOURS) and not (across.categorical or up.categorical):
         # Colours now repeat, so two regions that touch need a border.
         pixels[1:][winners[1:] != winners[:-1]] = 1
         pixels[:, 1:][winners[:, 1:] != winners[:, :-1]] = 1

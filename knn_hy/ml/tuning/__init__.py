@@ -1,5 +1,5 @@
-"""A classifier that chooses its own settings."""
+"""Choose a model's settings from its training rows."""
 
-from knn_hy.ml.tuning.estimator import KNNClassifierCV
+from knn_hy.ml.tuning.choosing import Choice, choose_settings
 
-__all__ = ["KNNClassifierCV"]
+__all__ = ["Choice", "choose_settings"]

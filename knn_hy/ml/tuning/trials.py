@@ -1,72 +1,94 @@
-"""The settings that are tried, and how each is scored."""
+"""Score one distance, at every k and under each weighting of the votes."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from knn_hy.ml.engine import Integers, Metric
-from knn_hy.ml.model import KNNClassifier
-from knn_hy.ml.model.discriminant import coordinates
-from knn_hy.ml.model.encoding import Encoding
-from knn_hy.ml.model.table import Table
+from knn_hy.ml.engine import Floats, Integers
+from knn_hy.ml.holdout.folds import Split
+from knn_hy.ml.model import Classifier, Examples, Settings, fit_model
+from knn_hy.ml.model.weighing import row_weights
 
-# Few and unlike each other: every further one is another chance to win by luck.
-DISTANCES: tuple[dict[str, Any], ...] = (
-    {"metric": "manhattan", "scale": "standard", "learn": None},
-    {"metric": "euclidean", "scale": "range", "learn": None},
-    {"metric": "manhattan", "scale": "standard", "learn": "relevance"},
-    {"metric": "manhattan", "scale": "rank", "learn": "relevance"},
-    {"metric": "euclidean", "scale": "standard", "learn": "discriminant"},
-)
 WEIGHTINGS = ("uniform", "inverse_square")
 KS = (1, 2, 3, 4, 5, 7, 9, 11, 13, 15, 19, 23, 29, 39, 49)
+# A rare class shows in the vote only if k is large enough to take in several of its rows.
+LARGE_KS = (75, 111, 165, 249)
+RARE_VOTERS = 15
 
 # What a factor of e in k must gain, as a share of the score. A few neighbours explain better.
 PRICE_OF_K = 0.01
-
-WIDEST_MAP = 300
-MOST_ADDED_VALUES = 30_000_000
 
 
 class Trial(NamedTuple):
     """A distance and a weighting at their best k, with that k's loss and every k's error."""
 
-    params: dict[str, Any]
+    settings: Settings
     loss: float
     errors: dict[int, float]
 
 
 def run_trials(
-    sample: Table, labels: Integers, all_rows: int, n_jobs: int | None
+    sample: Examples, settings: Settings, splits: list[Split] | None, n_jobs: int | None
 ) -> Iterator[Trial]:
-    """Score each distance by leave-one-out on `sample`, which stands for `all_rows` rows.
+    """With no `splits`, each row is left out in turn, with its group."""
+    whole = fit_model(sample, settings, n_jobs) if splits is None else None
+    weights = row_weights(sample, settings.class_weight)
+    weights = np.ones(len(sample)) if weights is None else weights
+    if whole is not None:
+        most = whole.most_k(leaving_out=True)
+    else:
+        splits = [split for split in splits or [] if weights[split.known].any()]
+        sizes = (weights > 0) * (1 if sample.counts is None else sample.counts)
+        most = min((sizes[split.known].sum() for split in splits), default=0)
+    ks = [k for k in _ks_for(sample, settings) if k <= most]
+    if not ks:
+        return
+    if whole is not None:
+        totals = _scored(whole, None, sample.targets, weights, ks) / weights.sum()
+    else:
+        totals = _over_splits(sample, settings, splits or [], weights, ks, n_jobs)
+    for weighting, losses, errors in zip(WEIGHTINGS, *totals, strict=True):
+        # Rounded, so that the plainer setting wins what is really a tie.
+        priced = (losses * (1 + PRICE_OF_K * np.log(ks))).round(9)
+        best = replace(settings, n_neighbors=ks[priced.argmin()], weights=weighting)
+        yield Trial(best, float(priced.min()), dict(zip(ks, errors.tolist(), strict=True)))
 
-    The Brier score judges the shares of the vote. It is far steadier than a count of errors.
+
+def _ks_for(sample: Examples, settings: Settings) -> list[int]:
+    if settings.class_weight is None:
+        return [*KS]
+    sizes = np.bincount(sample.targets, sample.counts)
+    rarest = sizes[sizes > 0].min() / sizes.sum()
+    return [*KS, *(k for k in LARGE_KS if k * rarest <= RARE_VOTERS)]
+
+
+def _over_splits(
+    sample: Examples,
+    settings: Settings,
+    splits: list[Split],
+    weights: Floats,
+    ks: list[int],
+    n_jobs: int | None,
+) -> Floats:
+    totals = np.zeros((2, len(WEIGHTINGS), len(ks)))
+    for known, held_out in splits:
+        model = fit_model(sample.take(known), settings, n_jobs)
+        truth = sample.targets[held_out]
+        totals += _scored(model, sample.rows[held_out], truth, weights[held_out], ks)
+    return totals / (sum(float(weights[split.held_out].sum()) for split in splits) or 1.0)
+
+
+def _scored(
+    model: Classifier, rows: Floats | None, truth: Integers, weights: Floats, ks: list[int]
+) -> Floats:
+    """The summed loss and the summed error, each by (weighting, k).
+
+    The loss is the Brier score of the shares of the vote. It is far steadier than the error.
     """
-    ks = [k for k in KS if k < len(labels)]
-    for distance in _worth_trying(sample, all_rows):
-        model = KNNClassifier(1, n_jobs=n_jobs, **distance).fit(sample, labels)
-        truth = model.classes_.searchsorted(labels)
-        by_weighting = model.votes_by_k(None, ks, WEIGHTINGS)
-        for weights, shares in zip(WEIGHTINGS, by_weighting, strict=True):
-            errors = (shares.argmax(axis=2) != truth).mean(axis=1)
-            shares[:, np.arange(len(truth)), truth] -= 1
-            briers = np.einsum("krc,krc->k", shares, shares) / len(truth)
-            # Rounded, so that the plainer setting wins what is really a tie.
-            losses = (briers * (1 + PRICE_OF_K * np.log(ks))).round(9)
-            params = {"n_neighbors": ks[losses.argmin()], "weights": weights, **distance}
-            yield Trial(params, float(losses.min()), dict(zip(ks, errors.tolist(), strict=True)))
-
-
-def _worth_trying(sample: Table, all_rows: int) -> Iterator[dict[str, Any]]:
-    encoding = Encoding(sample, "euclidean", None, None)
-    assert isinstance(encoding.metric, Metric)
-    has_numbers = len(encoding.categories) < sample.shape[1]
-    # The map costs the square of its width, and gives each category a column in every row.
-    width = len(coordinates(encoding.rows, encoding.metric)[0])
-    affordable = width <= WIDEST_MAP and (width - sample.shape[1]) * all_rows <= MOST_ADDED_VALUES
-    for distance in DISTANCES:
-        repeats_another = distance["scale"] != "standard" and not has_numbers
-        if not repeats_another and (affordable or distance["learn"] != "discriminant"):
-            yield distance
+    answers = model.by_k(rows, ks, WEIGHTINGS)
+    errors = answers.argmax(axis=3) != truth
+    answers[:, :, np.arange(len(truth)), truth] -= 1
+    totals: Floats = np.array([np.einsum("wkrc,wkrc->wkr", answers, answers), errors]) @ weights
+    return totals

@@ -1,0 +1,6 @@
+"""The scikit-learn estimators: thin shells over `knn_hy.ml.model` and `knn_hy.ml.tuning`."""
+
+from knn_hy.ml.estimators.classifier import KNNClassifier
+from knn_hy.ml.estimators.tuned import KNNClassifierCV
+
+__all__ = ["KNNClassifier", "KNNClassifierCV"]
