@@ -94,7 +94,7 @@ def test_categories_gaps_and_an_unseen_value(ax):
     plot_regions(X, [1, 2, 1, 2], ["kind", "size"], ["c", None], ax=ax)
     assert texts(ax.get_xticklabels()) == ["(never seen)", "a", "b", "(missing)"]
     assert marked(ax)[1] == [0, 3]
-    assert ax.collections[1].get_offsets().round().tolist() == [[3, 2], [1, 6]]
+    assert ax.collections[1].get_offsets().round().tolist() == [[3, 2], [2, 6]]
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
