@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from measuring import Work, heading, line, ms, race
+from measuring import Work, check, heading, line, ms, race
 from shapes import Shape, make_job
 from sklearn.datasets import load_wine
 
@@ -25,7 +25,7 @@ Pair = tuple[Work, Work]  # ours, and what it is set beside
 
 
 def commands(options: Namespace) -> None:
-    heading("Whole commands, ms.", "Job", "knn-hy", "Beside it", "Its time", "Share", "Target")
+    heading("Whole commands, ms.", "Job", "knn-hy", "Beside it", "Its time", "Share")
     for name, prepare, other, most in _jobs():
         if options.only not in name:
             continue
@@ -34,8 +34,8 @@ def commands(options: Namespace) -> None:
             for work in contestants.values():
                 work()  # leaves the bytecode that an install would, and the files in memory
             ours, theirs = race(contestants, options.rounds).values()
-        share = f"{ours / theirs:.2f}" + " (missed)" * (ours / theirs > most)
-        line(name, ms(ours), other, ms(theirs), share, str(most))
+        check(ours / theirs <= most, f"the share is over the target of {most}")
+        line(name, ms(ours), other, ms(theirs), f"{ours / theirs:.2f}")
 
 
 def _jobs() -> Iterator[tuple[str, Callable[[Path], Pair], str, float]]:

@@ -2,13 +2,15 @@
 
 import os
 import platform
+import tempfile
 from argparse import Namespace
 from functools import partial
 from importlib.metadata import version
 from typing import Any
+from unittest.mock import patch
 
 import peers
-from measuring import heading, judge, line, ms, peak_bytes, race, ratio, seconds
+from measuring import Work, heading, judge, line, ms, peak_bytes, race, ratio, seconds
 from peers import SCIKIT_LEARN
 from shapes import SHAPES, Job, Shape, awkward_jobs, jobs, make_job
 from sklearn.datasets import load_digits, load_wine
@@ -17,6 +19,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from threadpoolctl import threadpool_info
 
 from knn_hy import KNNClassifier
+from knn_hy.ml.engine import Search
+from knn_hy.ml.engine.budget import Budget
 
 OURS = "knn-hy"
 PLAIN = {"scale": None, "ties": "smallest"}
@@ -87,6 +91,25 @@ def manhattan(options: Namespace) -> None:
     for job in jobs(options.letter, options.only):
         theirs = partial(peers.classify_by_scikit_learn, job, True, "manhattan")
         _duel(job.name, _ours(job, metric="manhattan"), theirs, 4, min(3, options.rounds))
+
+
+def uncompiled(options: Namespace) -> None:
+    title = "Before the engine is compiled, with the defaults, ms."
+    heading(title, "Table", OURS, SCIKIT_LEARN, "Ratio")
+    for shape in SHAPES:
+        if options.only in shape.name:
+            job = make_job(shape, clustered=True)
+            theirs = partial(peers.classify_by_scikit_learn, job, True, "euclidean")
+            _duel(shape.name, partial(_on_an_empty_cache, _ours(job)), theirs, 1, options.rounds)
+
+
+def _on_an_empty_cache(work: Work) -> None:
+    with (
+        tempfile.TemporaryDirectory() as empty,
+        patch.dict(os.environ, NUMBA_CACHE_DIR=empty),
+        patch.object(Search, "budget", Budget()),
+    ):
+        work()
 
 
 def _duel(name: str, ours: Any, theirs: Any, target: float, rounds: int, calls: int = 1) -> None:

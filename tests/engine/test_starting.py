@@ -14,7 +14,7 @@ from numba.core import event
 
 import knn_hy
 from knn_hy.ml.engine import Metric, Norm, Search, compile_engine, kernel_cache
-from knn_hy.ml.engine.budget import COMPILING, LOADING, Budget
+from knn_hy.ml.engine.budget import COMPILING, LEDGER, LOADING, Budget
 from knn_hy.ml.engine.kernels.compiling import entry_point
 
 TESTS = Path(__file__).parents[1]
@@ -109,8 +109,20 @@ def test_numba_waits_for_a_warm_cache_and_a_run_of_queries_on_a_large_table(tmp_
     assert output.split() == ["False", "False", "True"]  # and no compile is announced
 
 
-def test_a_generic_cpu_gets_the_same_neighbours(tmp_path):
+def test_a_generic_cpu_gets_the_same_neighbours_after_an_interrupted_import(tmp_path):
     code = """
+        import signal, sys
+        from knn_hy.ml.engine import compile_engine
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        def interrupt(event, details):
+            if event == "import" and details[0] == "numba.core.dispatcher":
+                signal.raise_signal(signal.SIGINT)
+        sys.addaudithook(interrupt)
+        try:
+            compile_engine()
+            sys.exit("not interrupted")
+        except KeyboardInterrupt:
+            compile_engine()
         from engine.searching import compare_with_scan
         from knn_hy.ml.engine.kernels.words import NATIVE_PRODUCTS
         assert NATIVE_PRODUCTS is None
@@ -119,7 +131,7 @@ def test_a_generic_cpu_gets_the_same_neighbours(tmp_path):
     output = python(code, NUMBA_CPU_NAME="generic", NUMBA_CACHE_DIR=str(tmp_path))
     assert output.count("Compiling the search engine") == 1
     kept = {path.name.split(".")[1] for path in tmp_path.iterdir()}
-    assert kept == set(kernel_cache.ENTRY_POINTS)
+    assert kept == {*kernel_cache.ENTRY_POINTS, LEDGER}
 
 
 def double(number):

@@ -15,8 +15,9 @@ SCORES_AT_ONCE = 1 << 21
 FEWEST_QUERIES, MOST_QUERIES = 8, 512  # at once
 TERMS_AT_ONCE = 1 << 19  # with fewer, threads mostly wait for each other
 ONE_THREAD_PRODUCT = 1 << 18  # multiplications; OpenBLAS shares a larger product among its threads
-TILE_QUERIES = 128
-NARROWEST_TILE, WIDEST_TILE = 32, 512  # rows in one product
+MOST_TILE_QUERIES = 128
+FEWEST_TILE_ROWS, MOST_TILE_ROWS = 64, 512
+WIDEST_TILED = 128  # columns; wider products are only quick when whole
 MOST_SPREAD_CODES = 16  # a column with more categories is compared, and not one-hot encoded
 WIDEST = 20_000  # columns; the error grows with them
 PAIRS_PER_CANDIDATE = 6  # with fewer, measuring all of them is as quick
@@ -54,10 +55,8 @@ class FloatScreen:
         self._error = 8 * (len(self._columns) + len(self._compared) + 8) * 2.0**-24
 
         self.batch = min(max(FEWEST_QUERIES, SCORES_AT_ONCE // max(rows.shape)), MOST_QUERIES)
-        tile = ONE_THREAD_PRODUCT // (min(self.batch, TILE_QUERIES) * len(self._columns))
-        self.has_own_threads = self._squared and tile < NARROWEST_TILE
-        narrow = min(1 << tile.bit_length() >> 1, WIDEST_TILE)
-        self._tile = self._columns.shape[1] if self.has_own_threads else narrow
+        self.has_own_threads = self._squared and len(self._columns) > WIDEST_TILED
+        self._tile = self._tile_shape()
 
     @classmethod
     def if_suited(cls, rows: Floats, metric: Metric) -> Self | None:
@@ -114,13 +113,22 @@ class FloatScreen:
     def _lay_out(self, rows: Floats) -> Scores:
         """The points by column, in whole tiles, with a last line for their squared lengths."""
         width = self._points(rows[:1]).shape[1] + 1
-        columns = np.zeros((width, len(rows) + -len(rows) % WIDEST_TILE), np.float32)
+        columns = np.zeros((width, len(rows) + -len(rows) % MOST_TILE_ROWS), np.float32)
         step = max(64, CACHED_VALUES // width)
         for start in range(0, len(rows), step):
             points = self._points(rows[start : start + step])
             columns[:-1, start : start + len(points)] = points.T
         np.einsum("ij,ij->j", columns[:-1], columns[:-1], out=columns[-1])
         return columns
+
+    def _tile_shape(self) -> tuple[int, int]:
+        """The queries and rows of one product: so few that BLAS keeps to one thread, if it can."""
+        if self.has_own_threads:
+            return self.batch, self._columns.shape[1]
+        pairs = ONE_THREAD_PRODUCT // min(len(self._columns), WIDEST_TILED)
+        queries = min(self.batch, MOST_TILE_QUERIES, pairs // FEWEST_TILE_ROWS)
+        power_of_two = 2 ** ((pairs // queries).bit_length() - 1)
+        return queries, min(power_of_two, MOST_TILE_ROWS)
 
     def _score(self, queries: Floats, points: Scores, scores: Scores) -> None:
         if self._squared:
@@ -137,12 +145,13 @@ class FloatScreen:
     def _multiply(self, points: Scores, scores: Scores) -> None:
         factors = np.ones((len(points), len(self._columns)), np.float32)
         np.multiply(points, -2, out=factors[:, :-1])
+        tile_queries, tile_rows = self._tile
         columns, out = (
-            matrix.reshape(len(matrix), -1, self._tile).swapaxes(0, 1)
+            matrix.reshape(len(matrix), -1, tile_rows).swapaxes(0, 1)
             for matrix in (self._columns, scores)
         )
-        for start in range(0, len(points), TILE_QUERIES):
-            some = slice(start, start + TILE_QUERIES)
+        for start in range(0, len(points), tile_queries):
+            some = slice(start, start + tile_queries)
             np.matmul(factors[some], columns, out=out[:, some])
 
     def _add_terms(self, queries: Floats, points: Scores, scores: Scores) -> None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from knn_hy.ml.engine.interrupts import interrupts_held
 from knn_hy.ml.engine.metric import Floats, Metric, Norm
 from knn_hy.ml.engine.scan import Pairs
 
@@ -18,7 +19,8 @@ class KdScreen:
     has_own_threads = False
 
     def __init__(self, rows: Floats, metric: Metric) -> None:
-        from scipy.spatial import KDTree
+        with interrupts_held():
+            from scipy.spatial import KDTree
 
         self._tree = KDTree(rows, leafsize=32, balanced_tree=False, compact_nodes=False)
         self._power = POWERS[metric.norm]

@@ -1,19 +1,18 @@
 """Choose between the scan, the screened search and the compiled one. All find the same rows."""
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from knn_hy.ml.engine.budget import Budget
+from knn_hy.ml.engine.interrupts import interrupts_held
 from knn_hy.ml.engine.kd_screen import KdScreen
 from knn_hy.ml.engine.metric import Floats, Metric, Norm, Receiver, RowFunction, read_only, shifted
 from knn_hy.ml.engine.plain_index import PlainIndex
+from knn_hy.ml.engine.querying import CompiledIndex, query_index
 from knn_hy.ml.engine.scan import scan
 from knn_hy.ml.engine.threads import count_workers
-
-if TYPE_CHECKING:
-    from knn_hy.ml.engine.querying import CompiledIndex
 
 TINY_JOB = 200_000  # values compared; any index spends as long on getting started
 SMALL_TABLE = 1024  # rows
@@ -70,8 +69,6 @@ class Search:
             queries, receive = queries[answered:], shifted(receive, answered)
             compile_engine()
             self._index, self._plain = build_index(self.rows, metric, count_workers(n_jobs)), None
-        from knn_hy.ml.engine.querying import query_index
-
         query_index(self._index, queries, k, margin, count_workers(n_jobs), receive)
 
     def _should_scan(self, queries: int) -> bool:
@@ -132,8 +129,6 @@ def compile_engine() -> None:
     if Search.budget.is_loaded:
         return
     Search.budget.start()
-    from knn_hy.ml.engine.querying import query_index
-
     rows = np.zeros((1, 1))
     for mismatch_cost in (0.0, 1.0):  # the tree, and the bitmaps
         index = build_index(rows, Metric(Norm.EUCLIDEAN, np.array([mismatch_cost])), 1)
@@ -141,9 +136,10 @@ def compile_engine() -> None:
     Search.budget.is_loaded = Search.budget.is_warm = True
 
 
-def build_index(rows: Floats, metric: Metric, workers: int) -> "CompiledIndex":
-    from knn_hy.ml.engine.bitmap_index import BitmapIndex
-    from knn_hy.ml.engine.tree_index import TreeIndex
+def build_index(rows: Floats, metric: Metric, workers: int) -> CompiledIndex:
+    with interrupts_held():  # a half-imported numba cannot be imported again
+        from knn_hy.ml.engine.bitmap_index import BitmapIndex
+        from knn_hy.ml.engine.tree_index import TreeIndex
 
     rows, metric = read_only(rows), Metric(metric.norm, np.array(metric.mismatch_costs))
     return BitmapIndex.if_suited(rows, metric) or TreeIndex(rows, metric, workers)

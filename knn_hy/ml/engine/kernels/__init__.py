@@ -1,1 +1,1 @@
-"""The compiled search. Importing any module of this package loads numba."""
+"""The compiled search. Every module but `layout` imports numba."""

@@ -1,14 +1,15 @@
 """The kinds of kernel, and how numba compiles each."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import types
+from numba.core import event, types
 from numba.extending import intrinsic, register_jitable
 
+from knn_hy.ml.engine.interrupts import interrupts_held
 from knn_hy.ml.engine.kernels.caching import CheckedCache
-from knn_hy.ml.engine.kernels.interrupts import interruptible
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -17,8 +18,26 @@ def entry_point(function: Function) -> Function:
     """A kernel that Python calls, always with the same types. It releases the GIL."""
     dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
     dispatcher._cache = CheckedCache(function.__name__)
-    dispatcher.compile = interruptible()(dispatcher.compile)
+    dispatcher.compile = _interruptible()(dispatcher.compile)
     return cast(Function, dispatcher)
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """In one of LLVM's callbacks or finalisers, Python would print a Ctrl-C and carry on."""
+    with interrupts_held() as release, event.install_listener("numba:run_pass", _OnPass(release)):
+        yield
+
+
+class _OnPass(event.Listener):  # type: ignore[misc]
+    def __init__(self, action: Callable[[], None]) -> None:
+        self._action = action
+
+    def on_start(self, _event: Any) -> None:
+        self._action()
+
+    def on_end(self, _event: Any) -> None:
+        pass
 
 
 def kernel(function: Function) -> Function:
