@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from knn_hy.ml.commands import explain as explain
     from knn_hy.ml.commands import predict as predict
     from knn_hy.ml.commands import tune as tune
+    from knn_hy.ml.engine import compile_engine as compile_engine
     from knn_hy.ml.estimators import KNNClassifier as KNNClassifier
     from knn_hy.ml.estimators import KNNClassifierCV as KNNClassifierCV
     from knn_hy.ml.files import Dataset as Dataset
@@ -41,6 +42,7 @@ _EXPORTS = {
     "errors": "InputError",
     "ml.commands": "evaluate explain predict tune",
     "ml.estimators": "KNNClassifier KNNClassifierCV",
+    "ml.engine": "compile_engine",
     "ml.files": "Dataset load_dataset",
     "ml.plots": "plot_confusion plot_errors plot_regions",
 }

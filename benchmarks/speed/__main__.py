@@ -32,7 +32,7 @@ def main() -> None:
     import commands
     import sections
 
-    from knn_hy.ml.engine import compile_engine
+    from knn_hy import compile_engine
 
     sections.describe_machine()
     compile_engine()
