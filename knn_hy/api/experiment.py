@@ -8,8 +8,9 @@ from knn_hy.api import models
 from knn_hy.api.checks import lab as guard
 from knn_hy.errors import InputError
 from knn_hy.port import lab as port
+from knn_hy.port.examples import Example
 from knn_hy.port.tables import Text
-from knn_hy.prolog.terms import Example, Terms, prolog_repr
+from knn_hy.prolog.values import Terms, prolog_repr
 from knn_hy.terminal import aligned
 
 _K = 3

@@ -17,7 +17,7 @@ from knn_hy.api.models import lgg as lgg
 from knn_hy.api.models import naive_bayes as naive_bayes
 from knn_hy.api.models import search as search
 from knn_hy.port import lab as port
-from knn_hy.prolog.terms import Example as Example
+from knn_hy.port.examples import Example as Example
 from knn_hy.textfiles import FilePath, bundled
 
 

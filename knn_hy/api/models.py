@@ -10,7 +10,8 @@ from typing import Any
 from knn_hy.api.checks import lab as guard
 from knn_hy.api.checks.values import plain
 from knn_hy.port import learners as port
-from knn_hy.prolog.terms import Attributes, Example, prolog_repr
+from knn_hy.port.examples import Attributes, Example
+from knn_hy.prolog.values import prolog_repr
 from knn_hy.terminal import aligned
 
 Instance = Mapping[str, Any] | Example | str

@@ -13,7 +13,7 @@ from knn_hy.api.checks import datafile
 from knn_hy.api.checks import lab as lab_guard
 from knn_hy.errors import InputError
 from knn_hy.port import article, draw, lab, tables
-from knn_hy.prolog.terms import Pair, Terms
+from knn_hy.prolog.values import Pair, Terms
 from knn_hy.textfiles import bundled
 
 Function = Callable[..., Any]

@@ -9,7 +9,7 @@ import hy
 from hy.models import Symbol
 
 from knn_hy.lisp.values import NIL, Cons, Vector, Word
-from knn_hy.prolog.terms import Terms, prolog_repr
+from knn_hy.prolog.values import Terms, prolog_repr
 from knn_hy.terminal import printable
 
 _MAX_DEPTH = 40  # also stops a list that holds itself

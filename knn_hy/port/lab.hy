@@ -5,7 +5,7 @@ Here the examples are the last argument, and results are returned."
 
 (import fractions [Fraction]
         operator [itemgetter]
-        knn-hy.prolog.terms [Pair Terms])
+        knn-hy.prolog.values [Pair Terms])
 
 (defn dist [x y]
   "The number of attributes on which instances `x` and `y` differ."

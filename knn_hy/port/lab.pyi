@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from knn_hy.prolog.terms import Attributes, Example, Pair, Terms
+from knn_hy.port.examples import Attributes, Example
+from knn_hy.prolog.values import Pair, Terms
 
 def dist(x: Attributes, y: Attributes) -> int: ...
 def neighbors(instance: Attributes, k: int, examples: Sequence[Example]) -> Terms: ...

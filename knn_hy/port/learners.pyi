@@ -3,7 +3,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from knn_hy.prolog.terms import Example
+from knn_hy.port.examples import Example
 
 _Counts: TypeAlias = dict[tuple[str, Any], Counter[Any]]
 _Rules: TypeAlias = list[tuple[Any, dict[str, Any]]]

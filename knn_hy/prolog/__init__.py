@@ -1,5 +1,4 @@
-"""A small Prolog. It knows nothing of k-NN."""
+"""A small Prolog that gives SWI-Prolog's answers. It knows nothing of k-NN.
 
-from knn_hy.prolog.facts import parse_attributes, parse_examples
-
-__all__ = ["parse_attributes", "parse_examples"]
+Read `terms`, then `database` and `solver`. `toplevel` puts the parts together.
+"""

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import knn_hy
 from knn_hy import InputError
-from knn_hy.prolog import parse_examples
+from knn_hy.api.facts import parse_examples
 from knn_hy.shell import syntax
 from knn_hy.study.copy import definitions_in
 from knn_hy.study.lessons import code_lines

@@ -125,18 +125,33 @@ def test_a_fact_file_as_people_have_it(read):
     assert read(text, "test") == [(3, "no", {"a": 2, "b": "x"})]
 
 
+def test_values_read_as_prolog_reads_them(read):
+    text = r"example(1, '\u00e9', [age=10-20, size=x-large, n=0x1F, c=0'a, q='\x41\\n', f=1e3])."
+    values = {"age": "10-20", "size": "x-large", "n": 31, "c": 97, "q": "A\n", "f": 1000.0}
+    assert read(text) == [(1, "é", values)]
+
+
+def test_slips_that_can_mean_only_one_thing_are_forgiven_in_data(read):
+    text = "a likes b. example(1,+1,[t=-5,v=?,doors=5more,sex=F,public=table]).example(2,-,[t=1])."
+    values = {"t": -5, "v": "?", "doors": "5more", "sex": "F", "public": "table"}
+    assert read(text) == [(1, 1, values), (2, "-", {"t": 1})]
+
+
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
-        ("example(1, a, [x=1])\nexample(2, a, [x=1]).", "line 2, column 1: expected '.'"),
-        ("Loan data\nexample(1, a, [x=1]).", "line 2, column 1: expected a full stop"),
+        ("example(1, a, [x=1])\nexample(2, a, [x=1]).", "line 2, column 1: expected a full stop"),
+        ("Loan data\nexample(1, a, [x=1]).", "line 1, column 6: expected a full stop"),
         ("example(1, a, [x=1])\nf(X) :- g(X).\nexample(2, a, [x=1]).", "line 2, column 1"),
         (":- dynamic f/1\nexample(1, a, [x=1]).\nexample(2, a, [x=1]).", "line 2, column 1"),
-        ("example(1, a, [x=1, x=2]).", "column 21: 'x' is given twice"),
-        ("example(1, a, [x]).", "expected '=', found ']'"),
+        ("example(1, a, [x=1, x=2]).", "line 1: 'x' is given twice"),
+        ("example(1, a, [x]).", "expected name=value, found x"),
         ("example(1, a, [x=1", "found the end"),
         ("/* example(1, a, [x=1]).", "this /* is never closed"),
-        ("son(a, b.\nexample(1, a, [x=1]).", "line 1, column 1: the brackets"),
+        ("son(a, b\nexample(1, a, [x=1]).", "line 2, column 1"),
+        ("example(1, a, [x=1]),\nexample(2, a, [x=1]).", "line 1: expected a full stop"),
+        ("example(1, [x=1]).", "line 1: expected example(Number, Class, ["),
+        ("example(1, 'a\\qb', [x=1]).", "column 12: unknown escape \\q"),
         ("son(a, b).", "has no example("),
     ],
 )

@@ -16,10 +16,11 @@ from knn_hy.api.checks.values import (
     plain,
     shown,
 )
+from knn_hy.api.facts import parse_attributes, parse_examples
 from knn_hy.errors import InputError
 from knn_hy.lisp.values import Word
-from knn_hy.prolog import parse_attributes, parse_examples
-from knn_hy.prolog.terms import Attributes, Example, Pair, Terms
+from knn_hy.port.examples import Attributes, Example
+from knn_hy.prolog.values import Pair, Terms
 from knn_hy.textfiles import FilePath, read_text
 
 _INSTANCE = 'an instance is an example, a dict, or text like "[emp=yes, buy=car]"'

@@ -96,7 +96,7 @@ def _as_utf8(data: bytes, encoding: str) -> bytes:
 
 def _read_facts(text: str, source: str) -> Table:
     """The lab's `example(Number, Class, [name=value, ...])`."""
-    from knn_hy.prolog import parse_examples
+    from knn_hy.api.facts import parse_examples
 
     facts = parse_examples(text, source)
     return replace(table_of_examples(facts), lines=np.array([fact.line for fact in facts]))
