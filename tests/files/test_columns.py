@@ -32,7 +32,7 @@ def column(table):
 
 
 @pytest.mark.parametrize("gap", ["", "?", "NA", " n/a ", "NaN", "#DIV/0!", "-", "None"])
-def test_gaps_among_numbers(column, gap):
+def test_missing_values_among_numbers(column, gap):
     data = column([gap, *SIZE[1:]])
     np.testing.assert_equal(data.X["x"].to_numpy(), [np.nan, *SIZE[1:]])
     assert len(data.notes) == 1
@@ -42,7 +42,7 @@ def test_none_is_a_category(column):
     assert set(column(cycle("None", "Mild", "-")).X["x"]) == {"None", "Mild", "-"}
 
 
-def test_the_marks_of_a_gap_can_be_replaced(column):
+def test_the_marks_of_a_missing_value_can_be_replaced(column):
     assert set(column(cycle("NA", "EU"), missing=()).X["x"]) == {"NA", "EU"}
     assert column(cycle(1, -999), missing=-999).X["x"].isna().sum() == ROWS / 2
 
@@ -109,7 +109,6 @@ TWO, THREE = cycle("p", "q"), cycle("u", "v", "w")
         ({"sex": TWO, "x": SIZE, "sick": cycle(0, 0, 1)}, "sick"),
         ({"x": SIZE, "y": cycle(1, 2, 3), "z": TWO}, "z"),
         ({"x": SIZE, "z": TWO, "notes": [f"seen on day {n}" for n in range(ROWS)]}, "z"),
-        ({"x": SIZE, "z": TWO, "status": cycle("checked")}, "z"),
         ({"diagnosis": TWO, "x": SIZE}, "diagnosis"),
     ],
 )
@@ -140,9 +139,7 @@ def test_the_label_by_name_or_position(table, label):
     assert table({"Long Name": TWO, "x": SIZE, "z": THREE}, label=label).label == "Long Name"
 
 
-@pytest.mark.parametrize(
-    ("label", "message"), [("q", "among x, z"), (2, "no column"), ("x", "measurement")]
-)
+@pytest.mark.parametrize(("label", "message"), [("q", "among x, z"), (2, "no column")])
 def test_a_label_that_cannot_be(table, label, message):
     with pytest.raises(InputError, match=message):
         table({"x": SIZE, "z": TWO}, label=label)

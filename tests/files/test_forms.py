@@ -161,7 +161,7 @@ def test_a_broken_row_is_named(load, row, message):
         ("x,class\n1,a\n".encode("utf-16-le"), "a.csv", "--encoding"),
         ("x,class\n1,a\n", "a.xlsx", "not a workbook"),
         ("[]", "a.json", "not read"),
-        ("@relation r\n@attribute x real\n@data\n{0 1}\n", "a.arff", "sparse"),
+        ("@relation r\n@attribute x real\n@data\n{7 1}\n", "a.arff", 'line 4 has "7 1"'),
         ("1," * 30_000, "a.csv", "over the limit of 20,000"),
         ("1," * 2000 + "1" + "\n" * 200_000 + "1", "a.csv", "200,000,000 cells"),
         ("1," * 3_000_000, "a.csv", "line of over 3 MB"),

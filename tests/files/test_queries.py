@@ -60,7 +60,8 @@ def test_a_header_over_queries_when_training_has_none(ask):
 
 
 def test_a_single_column(ask):
-    assert ask("x\n1.5\n\n-2\n", "x,class\n1,a\n2,b\n").X["x"].tolist() == [1.5, -2]
+    queries = ask('x\n1.5\n\n-2\n""\n\n', "x,class\n1,a\n2,b\n")
+    np.testing.assert_equal(queries.X["x"].tolist(), [1.5, np.nan, -2, np.nan])
 
 
 def test_gaps_strays_and_unseen_categories_are_kept_and_reported(ask):

@@ -5,13 +5,13 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from inspect import signature
 from pathlib import Path
 from typing import Any
 
 from knn_hy.errors import InputError
 from knn_hy.ml import commands
 from knn_hy.ml.commands.arguments import named, parser_for, split
+from knn_hy.ml.reading import READING_OPTIONS
 from knn_hy.terminal import printable
 
 
@@ -40,9 +40,7 @@ def _run(command: str, options: dict[str, Any]) -> None:
 
     Search.expect_one_job()
     wants_json = options.pop("json", False)
-    reading = {
-        name: options.pop(name) for name in signature(load_dataset).parameters if name in options
-    }
+    reading = {name: options.pop(name) for name in READING_OPTIONS if name in options}
     data = load_dataset(options.pop("data"), **reading)
     _say(data.notes)  # now, so that a wrong label can be seen before any long work
     result = getattr(commands, command)(data, **options)

@@ -16,8 +16,9 @@ from knn_hy.ml.commands.scores import Evaluation
 from knn_hy.ml.commands.training import Training, as_flags, prepare, settings_of, vote
 from knn_hy.ml.display import counted, listed, quoted
 from knn_hy.ml.files import Dataset, Source
-from knn_hy.ml.files.dataset import ColumnName, unlabelled_note
 from knn_hy.ml.files.queries import load_queries
+from knn_hy.ml.files.training import unlabelled_note
+from knn_hy.ml.reading import ColumnName
 from knn_hy.textfiles import FilePath
 
 # Leave-one-out fits once for each row, unless the model learns no scale or mean.
@@ -60,7 +61,7 @@ def evaluate(
 
 def _on_test_file(training: Training, test: Source, sheet: str | None) -> Evaluation:
     data = training.data
-    queries = load_queries(test, data, sheet)
+    queries = load_queries(test, data, sheet, to_score=True)
     if queries.y is None or queries.y.isna().all():
         raise InputError(f"{queries.source} has no {data.label} to score against: try predict")
     model = training.fit()

@@ -12,9 +12,10 @@ from knn_hy.ml.commands.output import check_picture
 from knn_hy.ml.commands.training import prepare, settings_of
 from knn_hy.ml.display import Block, Grid, Report, counted, listed
 from knn_hy.ml.files import Dataset, Source
-from knn_hy.ml.files.dataset import ColumnName, find_column
 from knn_hy.ml.files.queries import load_queries
+from knn_hy.ml.files.table import find_column
 from knn_hy.ml.model import Explanation
+from knn_hy.ml.reading import ColumnName
 from knn_hy.ml.schema.numbers import format_number
 from knn_hy.textfiles import FilePath
 
@@ -113,7 +114,7 @@ def explain(
         raise InputError(
             f"there is no such row: {queries.source} has {counted(len(queries.X), 'row')}"
         )
-    columns = [find_column(data.table.names, axis) for axis in axes or data.features[:2]]
+    columns = [find_column([*data.schema.roles], axis) for axis in axes or data.features[:2]]
     point = queries.X.iloc[[row]]
     model = training.fit()
     if plot is not None:

@@ -14,7 +14,8 @@ from pathlib import Path
 import pandas as pd
 
 from knn_hy.errors import InputError
-from knn_hy.ml.files.formats import STANDARD_INPUT, WORKBOOKS
+from knn_hy.ml.files.contents import STANDARD_INPUT
+from knn_hy.ml.files.formats import WORKBOOKS
 from knn_hy.ml.schema.numbers import format_number, is_number
 from knn_hy.textfiles import FilePath
 

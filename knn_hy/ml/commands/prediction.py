@@ -10,9 +10,9 @@ from knn_hy.ml.commands.output import as_csv, as_texts, check_destination, write
 from knn_hy.ml.commands.training import prepare, settings_of, vote
 from knn_hy.ml.display import Block, Grid, Report, counted
 from knn_hy.ml.files import Dataset, Source
-from knn_hy.ml.files.dataset import ColumnName
 from knn_hy.ml.files.queries import load_queries
 from knn_hy.ml.files.table import distinct_names
+from knn_hy.ml.reading import ColumnName
 from knn_hy.textfiles import FilePath
 
 ROWS_SHOWN = 20

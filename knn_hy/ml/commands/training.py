@@ -13,9 +13,10 @@ from knn_hy.ml.commands.progress import progress
 from knn_hy.ml.display import listed
 from knn_hy.ml.estimators import KNNClassifier
 from knn_hy.ml.files import Dataset, Source, load_dataset
-from knn_hy.ml.files.dataset import ColumnName, find_column
+from knn_hy.ml.files.table import find_column
+from knn_hy.ml.reading import READING_OPTIONS, ColumnName
 
-_FILE_OPTIONS = set(signature(load_dataset).parameters) - {"path"}
+_FILE_OPTIONS = set(READING_OPTIONS)
 _MODEL_OPTIONS = [name for name in signature(KNNClassifier).parameters if name != "n_jobs"]
 
 
@@ -64,6 +65,8 @@ def prepare(data: Source, label: ColumnName | None, options: dict[str, Any]) -> 
         data = load_dataset(data, label, **options)
     elif options or label not in (None, data.label):
         raise InputError(f"give {listed([*options] or ['label'])} to load_dataset instead")
+    if data.regress:
+        raise InputError(f"the label, {data.label}, is a measurement, not a class")
     if data.y.nunique() < 2:
         raise InputError(f"every row has the same {data.label}, so there is nothing to learn")
     if isinstance(weights := settings.get("column_weights"), dict):

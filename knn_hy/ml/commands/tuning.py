@@ -10,7 +10,7 @@ from knn_hy.ml.commands.training import as_flags, prepare, settings_of
 from knn_hy.ml.display import Block, Grid, Report, listed
 from knn_hy.ml.estimators import KNNClassifier
 from knn_hy.ml.files import Source
-from knn_hy.ml.files.dataset import ColumnName
+from knn_hy.ml.reading import ColumnName
 from knn_hy.textfiles import FilePath
 
 LONGEST_BAR = 40

@@ -16,9 +16,13 @@ from numpy.typing import NDArray
 from knn_hy.errors import InputError
 from knn_hy.ml.display import counted
 from knn_hy.ml.files.separators import Record, line_start, records
-from knn_hy.ml.files.table import check_size
+from knn_hy.ml.files.table import LEAST_FILLED, check_size
 
 PIECE_BYTES = 2**22
+
+# Before 3.1, pandas drops the digits after the 17th unless it is told not to, zeros included.
+_HAS_EXACT_FLOATS = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
+_EXACT_FLOATS: dict[str, Any] = {} if _HAS_EXACT_FLOATS else {"float_precision": "round_trip"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Body:
     separator: str
     width: int
     decimal: str
-    gaps: Collection[str]  # any other text spoils a column of numbers
+    missing: Collection[str]  # any other text spoils a column of numbers
 
     def parse(self, plain: Collection[int]) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The cells of every row, blank or not, as text but for the `plain` columns of numbers.
@@ -60,6 +64,11 @@ class Body:
             raise InputError("its quotation marks do not pair up")
         return cells, all_shapes
 
+    def text(self, position: Any) -> pd.Series:
+        """One column as it was written."""
+        pieces = [self._read(place, [position], ())[position] for place in self._pieces()]
+        return pd.Series(pd.concat(pieces, ignore_index=True), dtype=object)
+
     def _pieces(self) -> Iterator[slice]:
         """Runs of whole lines, which never end inside quotation marks."""
         data, start = self.data, line_start(self.data, self.line - 1)
@@ -75,9 +84,9 @@ class Body:
     def _read(self, place: slice, used: Collection[int], numeric: Collection[int]) -> pd.DataFrame:
         # pandas takes the number of columns from the first line.
         header = (self.separator.join("x" * self.width) + "\n").encode()
-        gap_marks: dict[Any, Any] = dict.fromkeys(numeric, tuple(self.gaps))
+        marks: dict[Any, Any] = dict.fromkeys(numeric, tuple(self.missing))
         try:
-            return pd.read_csv(
+            piece: pd.DataFrame = pd.read_csv(
                 io.BytesIO(b"".join([header, memoryview(self.data)[place]])),
                 sep=self.separator,
                 header=0,
@@ -85,15 +94,17 @@ class Body:
                 usecols=list(used),
                 index_col=False,
                 dtype=dict.fromkeys(set(used) - set(numeric), object),
-                na_values=gap_marks,
+                na_values=marks,
                 keep_default_na=False,
                 decimal=self.decimal,
                 skipinitialspace=True,
                 skip_blank_lines=False,
                 low_memory=False,
+                **_EXACT_FLOATS,
             )
         except pd.errors.ParserError:
             raise InputError("a quotation mark is not closed") from None
+        return piece
 
     def _shapes(self, piece: bytes, line: int) -> tuple[NDArray[np.int64], int]:
         """Each row's shape, and the next line. pandas neither tells lines nor minds a short row."""
@@ -102,6 +113,8 @@ class Body:
         skeleton += b"" if piece.endswith(b"\n") else b"\n"
         count = skeleton.count(b"\n")
         check_size(line + count - self.line, self.width)
+        # Rows that are blank or short cost as much as full ones, which have a separator to a cell.
+        check_size(count, self.width, int(len(piece) * 2 * LEAST_FILLED))
         unquoted = re.sub(rb'"[^"\n]*"', b"", skeleton.replace(b'""', b""))
         if separator != b" " and unquoted == (separator * (self.width - 1) + b"\n") * count:
             shapes = np.full((count, 3), self.width)
@@ -132,5 +145,9 @@ def check_widths(shapes: pd.DataFrame, first_rows: list[Record], header: list[st
     is_odd = ~shapes["width"].isin([usual, used]) & (shapes["extent"] != used)
     if is_odd.any():
         line, width, _ = shapes[is_odd].iloc[0]
-        hint = "quote a cell that holds the separator" if width > usual else "a gap needs a cell"
+        hint = (
+            "quote a cell that holds the separator"
+            if width > usual
+            else "a missing value needs a cell"
+        )
         raise InputError(f"line {line} has {counted(width, 'cell')}, not {usual}: {hint}")

@@ -1,6 +1,7 @@
 """Delimited text to a `Table`. The first lines decide how, and pandas parses the rest."""
 
 import re
+from collections.abc import Iterable
 from itertools import islice, zip_longest
 from statistics import mode
 
@@ -10,45 +11,66 @@ from knn_hy.errors import InputError
 from knn_hy.ml.display import counted, listed, quoted
 from knn_hy.ml.files.body import Body, check_widths
 from knn_hy.ml.files.layout import Layout, find_layout
-from knn_hy.ml.files.other_rows import data_rows, is_blank
+from knn_hy.ml.files.other_rows import is_blank, sort_rows
 from knn_hy.ml.files.separators import Record, find_separator, head, line_start, records, squeezed
-from knn_hy.ml.files.table import Reading, Table, check_size, distinct_names
+from knn_hy.ml.files.table import Familiar, Table, check_size, distinct_names, notation_of
+from knn_hy.ml.reading import Reading
+from knn_hy.ml.schema import Notation
 from knn_hy.ml.schema.numbers import marks_shown, parse_number
+
+FIRST_ROWS = 2000  # which decide the layout
 
 _DIGIT_SHAPES = str.maketrans("23456789", "1" * 8)
 
 
-def read_delimited(data: bytes, reading: Reading, names: list[str] | None = None) -> Table:
+def read_delimited(
+    data: bytes, reading: Reading, familiar: Familiar | None, names: list[str] | None = None
+) -> Table:
     """The table in UTF-8 `data`. Given the `names` of its columns, every row of it is data."""
-    likely = reading.familiar.separator if reading.familiar else None
-    found = reading.separator or find_separator(head(data, line_start(data, reading.skip)), likely)
+    if familiar:
+        data = data.rstrip(b"\n ")  # blank lines at the end are not queries
+    found = None if familiar and not names else reading.separator
+    found = found or find_separator(head(data, line_start(data, reading.skip)), reading.separator)
     data, separator = squeezed(data, found), found[0]
     sample = head(data, line_start(data, reading.skip))
-    first_rows = list(islice(records(sample, separator, reading.skip + 1), 2000))
+    first_rows = list(islice(records(sample, separator, reading.skip + 1), FIRST_ROWS))
     check_size(1, max((len(row.cells) for row in first_rows), default=0))
     if names:
-        layout = Layout(Record(0, names), [row for row in first_rows if row.filled], [])
+        layout = Layout(Record(0, names), [row for row in first_rows if row.cells], [])
     else:
-        layout = find_layout(first_rows, reading)
-    if not layout.data:
-        raise InputError("there are no rows below the header")
+        layout = find_layout(first_rows, reading, familiar)
 
-    header = _header(layout)
-    decimal = _decimal_mark(layout.data, separator, reading)
+    texts = {cell for row in layout.data for cell in row.cells}
+    decimal = decimal_mark(texts, separator, reading, familiar)
+    notation = notation_of(reading, decimal)
     # A query's cells are kept as written, to be written out again beside its prediction.
-    plain = set() if reading.familiar else _plain_columns(layout.data, decimal, reading)
-    gaps = reading.gaps & {"", "?", "NA", *(cell for row in layout.data for cell in row.cells)}
-    body = Body(data, layout.data[0].line, separator, len(header), decimal or ".", gaps)
+    plain = set() if familiar or names else _plain_columns(layout.data, notation)
+    marks = notation.missing & {"", "?", "NA", *texts}
+    body = Body(data, layout.data[0].line, separator, len(_header(layout)), decimal or ".", marks)
     cells, shapes = body.parse(plain)
-    cells.columns = pd.Index(distinct_names(header))
+    table = assembled(cells, shapes, layout, familiar)
+    table.decimal = decimal
+    rows = shapes["line"].searchsorted(table.lines)
+    table.reread = lambda name: (
+        body.text(cells.columns.get_loc(name)).take(rows).reset_index(drop=True)
+    )
+    return table
 
-    is_data, others = data_rows(cells, shapes, header)
-    check_widths(shapes[is_data], layout.data, header)
+
+def assembled(
+    cells: pd.DataFrame, shapes: pd.DataFrame, layout: Layout, familiar: Familiar | None
+) -> Table:
+    """The table of those rows, from the layout's first on, that are data."""
+    header = _header(layout)
+    cells.columns = pd.Index(distinct_names(header))
+    is_plain_data, is_data, others = sort_rows(cells, shapes, header, familiar)
+    check_widths(shapes[is_plain_data], layout.full_rows, header)
+    if not is_data.any():
+        raise InputError("there are no rows below the header")
     table = Table(
         cells if is_data.all() else cells[is_data].reset_index(drop=True),
         shapes["line"].to_numpy()[is_data],
         layout.header is not None,
-        decimal,
     )
     if skipped := [f"{row.line} ({quoted(row.filled[0])})" for row in layout.skipped + others]:
         table.notes.append(f"Skipped line {listed(skipped, 3)}: not part of the table.")
@@ -58,13 +80,13 @@ def read_delimited(data: bytes, reading: Reading, names: list[str] | None = None
 
 def _header(layout: Layout) -> list[str]:
     """A name, or a blank, for each column."""
-    width = mode(len(row.cells) for row in layout.data)
+    width = mode(len(row.cells) for row in layout.full_rows)
     if not layout.header:
         return [""] * width
     header = layout.header.cells
     if len(header) == width - 1 and layout.header.line:
-        first_cells = [row.cells[0] for row in layout.data]
-        is_last_filled = any(row.cells[-1].strip() for row in layout.data)
+        first_cells = [row.cells[0] for row in layout.full_rows]
+        is_last_filled = any(row.cells[-1].strip() for row in layout.full_rows)
         if is_last_filled and len(set(first_cells)) == len(first_cells) > 2:
             return ["", *header]  # R leaves the column of row names without one
     if any(any(row.cells[len(header) :]) for row in layout.data if len(row.cells) == width):
@@ -74,28 +96,30 @@ def _header(layout: Layout) -> list[str]:
     return header + [""] * (width - len(header))
 
 
-def _decimal_mark(rows: list[Record], separator: str, reading: Reading) -> str | None:
+def decimal_mark(
+    texts: Iterable[str], separator: str | None, reading: Reading, familiar: Familiar | None
+) -> str | None:
     if reading.decimal:
         return reading.decimal
     # Numbers of one shape tell the same, and there are far fewer shapes than numbers.
-    shapes = {cell.translate(_DIGIT_SHAPES) for row in rows for cell in row.cells}
-    shown = marks_shown(map(parse_number, shapes))
+    shown = marks_shown(map(parse_number, {text.translate(_DIGIT_SHAPES) for text in texts}))
     if shown:
         return shown.pop() if len(shown) == 1 else None
-    if reading.familiar and reading.familiar.decimal and separator != ",":
-        return reading.familiar.decimal
+    if familiar and familiar.decimal and separator != ",":
+        return familiar.decimal
     return None if separator == ";" else "."
 
 
-def _plain_columns(rows: list[Record], decimal: str | None, reading: Reading) -> set[int]:
+def _plain_columns(rows: list[Record], notation: Notation) -> set[int]:
     """The columns that start with plain numbers, which pandas can parse at full speed."""
+    decimal = notation.decimal
     fraction = rf"|-?(0|[1-9]\d*)?[{decimal}]\d+([eE][-+]?\d+)?" if decimal else ""
     plain = re.compile(rf"-?(0|[1-9]\d{{0,14}}){fraction}")
     columns = zip_longest(*(row.cells for row in rows), fillvalue="")
     return {
         position
         for position, column in enumerate(columns)
-        if all(plain.fullmatch(cell) or reading.is_gap(cell) for cell in set(column))
+        if all(plain.fullmatch(cell) or notation.is_missing(cell) for cell in set(column))
     }
 
 

@@ -9,49 +9,68 @@ from numpy.typing import NDArray
 
 from knn_hy.ml.files.layout import COMMENT
 from knn_hy.ml.files.separators import Record
-from knn_hy.ml.schema.numbers import format_number, is_number, parse_number
+from knn_hy.ml.files.table import Familiar
+from knn_hy.ml.schema.numbers import is_number, parse_number
+from knn_hy.ml.schema.spellings import text_of
+
+MOST_COMMENTS, MOST_FOOTERS, MOST_REPORTED = 1000, 20, 100
+CELLS_TO_SHOW_NUMBERS = 100
+ROUNDING_OF_A_TOTAL = 1e-3
+
+Mask = NDArray[np.bool_]
 
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|average|mean)\W*", re.IGNORECASE)
 
 
-def is_blank(cells: pd.Series) -> NDArray[np.bool_]:
-    if cells.dtype.kind in "iuf":
-        return cells.isna().to_numpy()
-    return cells.isin([text for text in cells.unique() if not text.strip()]).to_numpy()
+def is_blank(cells: pd.Series) -> Mask:
+    is_missing = cells.isna().to_numpy()
+    if cells.dtype != object:
+        return is_missing
+    spaces = [cell for cell in cells.unique() if isinstance(cell, str) and not cell.strip()]
+    return is_missing | cells.isin(spaces).to_numpy()
 
 
-def data_rows(
-    cells: pd.DataFrame, shapes: pd.DataFrame, header: list[str]
-) -> tuple[NDArray[np.bool_], list[Record]]:
-    """Which rows are data; and the others, blank rows aside."""
+def sort_rows(
+    cells: pd.DataFrame, shapes: pd.DataFrame, header: list[str], familiar: Familiar | None
+) -> tuple[Mask, Mask, list[Record]]:
+    """The rows that are plainly data, the rows to keep, and the others, blank rows aside.
+
+    Among queries, an empty row or a footer is kept too, as each query must get its answer. A line
+    with no separator in it is still no row of a table that has several columns.
+    """
     lines, widths = shapes["line"].to_numpy(), shapes["width"].to_numpy()
 
     def record(row: int) -> Record:
-        values = cells.iloc[row].fillna("")
-        texts = [cell.strip() if isinstance(cell, str) else format_number(cell) for cell in values]
+        texts = ["" if pd.isna(cell) else text_of(cell).strip() for cell in cells.iloc[row]]
         return Record(lines[row], texts)
 
     is_data = np.ones(len(cells), dtype=bool)
     is_data[_blank_rows(cells)] = False
-    ragged = np.flatnonzero(is_data & (widths != len(header)))[:1000]
+    is_query = is_data | (widths > 1) | (len(header) == 1)
+    ragged = np.flatnonzero(is_data & (widths != len(header)))[:MOST_COMMENTS]
     others = [row for row in ragged if COMMENT.match(f"{cells.iat[row, 0]!s} ")]
     others += _repeated_headers(cells, header)
-    is_data[others] = False
+    is_data[others] = is_query[others] = False
 
-    for row in np.flatnonzero(is_data)[:0:-1][:20]:
+    footers = []
+    for row in np.flatnonzero(is_data)[:0:-1][:MOST_FOOTERS]:
         is_apart = not is_data[row - 1] or widths[row] == 1
         if not _is_footer(record(row), cells.iloc[:row], is_data[:row], is_apart):
             break
-        others.append(row)
+        footers.append(row)
         is_data[row] = False
-    return is_data, [record(row) for row in sorted(others)[:100]]
+    is_kept, skipped = (
+        (is_query, others) if familiar and familiar.wants_every_row else (is_data, others + footers)
+    )
+    return is_data, is_kept, [record(row) for row in sorted(skipped)[:MOST_REPORTED]]
 
 
 def _blank_rows(cells: pd.DataFrame) -> NDArray[np.intp]:
     rows = np.arange(len(cells))
     for position in np.argsort([dtype.kind == "O" for dtype in cells.dtypes]):  # numbers are quick
         if len(rows):
-            rows = rows[is_blank(cells.iloc[rows, position])]
+            column = cells.iloc[:, position]
+            rows = rows[is_blank(column if len(rows) == len(cells) else column.iloc[rows])]
     return rows
 
 
@@ -65,9 +84,7 @@ def _repeated_headers(cells: pd.DataFrame, header: list[str]) -> list[int]:
     return list(rows)
 
 
-def _is_footer(
-    row: Record, above: pd.DataFrame, is_data: NDArray[np.bool_], is_apart: bool
-) -> bool:
+def _is_footer(row: Record, above: pd.DataFrame, is_data: Mask, is_apart: bool) -> bool:
     """Whether the last row is a remark on its own, or sums up the rest."""
     if not row.filled or is_number(word := row.filled[0]):
         return False
@@ -78,16 +95,19 @@ def _is_footer(
     column = above.iloc[:, row.cells.index(word)]
     if (column == word).any():
         return False
-    is_out_of_place = 2 * sum(is_number(str(cell)) for cell in column[:100]) > len(column[:100])
+    top = column[:CELLS_TO_SHOW_NUMBERS]
+    is_out_of_place = 2 * sum(is_number(str(cell)) for cell in top) > len(top)
     if is_remark:
         return is_apart or is_out_of_place
-    has_gaps = "" in row.cells and "total" in word.lower()  # "average" may well be a category
-    return is_apart or is_out_of_place or has_gaps or _has_a_sum(row, above)
+    has_blanks = "" in row.cells and "total" in word.lower()  # "average" may well be a category
+    return is_apart or is_out_of_place or has_blanks or _has_a_sum(row, above)
 
 
 def _has_a_sum(row: Record, above: pd.DataFrame) -> bool:
     totals = [parse_number(cell).with_point for cell in row.cells]
     return any(
-        math.isclose(total, pd.to_numeric(above[name], errors="coerce").sum(), rel_tol=1e-3)
+        math.isclose(
+            total, pd.to_numeric(above[name], errors="coerce").sum(), rel_tol=ROUNDING_OF_A_TOTAL
+        )
         for total, name in zip(totals, above, strict=True)
     )

@@ -1,27 +1,40 @@
-"""Read a query or test file with the columns, types and spellings of a training file."""
+"""Read a query or test file through the schema of a training file."""
 
 from dataclasses import dataclass, replace
 from os import PathLike
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from knn_hy.errors import InputError
 from knn_hy.ml.display import listed, quoted
-from knn_hy.ml.files.alignment import aligned
-from knn_hy.ml.files.categories import category_key, name_key
-from knn_hy.ml.files.columns import read_categories, read_numbers
-from knn_hy.ml.files.dataset import Dataset, Source
+from knn_hy.ml.files.dataset import Dataset
 from knn_hy.ml.files.formats import naming, read_table, source_name
 from knn_hy.ml.files.memory import table_of_rows
-from knn_hy.ml.files.table import Familiar, Table
-from knn_hy.textfiles import FilePath
+from knn_hy.ml.files.table import Familiar, Table, distinct_names
+from knn_hy.ml.files.training import INTEGER, notes_on
+from knn_hy.ml.reading import Reading
+from knn_hy.ml.schema import Column, Field, Schema
+from knn_hy.ml.schema.cells import MISSING_MARKS
+from knn_hy.ml.schema.inference import read_as
+from knn_hy.ml.schema.matching import Positions, match_columns
+from knn_hy.ml.schema.schema import as_values, constant, stacked
+from knn_hy.ml.schema.spellings import name_key, spelling_key, text_of
+
+ROWS_TO_JUDGE_AN_ORDER = 100
 
 
 @dataclass
 class Queries:
-    """Every row of a file, in order. `y` is None without a label column, and NaN for a gap."""
+    """Every row of a file, in order.
 
+    `rows` is what a model takes, and `X` shows the values that they stand for. `y` is None without
+    a label column, and has None or NaN for a missing label. `table` has the cells as they came.
+    """
+
+    rows: NDArray[np.float64]
     X: pd.DataFrame
     y: pd.Series | None
     table: Table
@@ -29,61 +42,93 @@ class Queries:
     notes: list[str]
 
 
-def load_queries(source: Source, train: Dataset, sheet: str | None = None) -> Queries:
+def load_queries(
+    source: Any, train: Dataset, sheet: str | None = None, *, to_score: bool = False
+) -> Queries:
+    """Only a file `to_score` has its empty rows and totals set aside, as training's are."""
     path = source.path if isinstance(source, Dataset) else source
     name = source_name(path) if isinstance(path, str | PathLike) else "the query"
+    schema, reading = train.schema, Reading(**train.reading.for_queries(), sheet=sheet)
     with naming(name):
         if isinstance(source, Dataset):
-            table = source.table
+            table = source.table or table_of_rows(pd.concat([source.X, source.y], axis="columns"))
         elif isinstance(source, str | PathLike):
-            table = _read_like(source, train, sheet)
+            table = read_table(source, reading, _familiar(schema, not to_score))
         else:
             table = table_of_rows(source)
-        table = aligned(table, train)
-        finished = {column: _read_feature(table, column, train) for column in train.features}
-        X = pd.DataFrame({column: values for column, (values, _) in finished.items()}, copy=False)
-        notes = table.notes + [note for _, remarks in finished.values() for note in remarks]
+        table = replace(table, missing=MISSING_MARKS)
+        names: Any = table.names if table.has_header else None
+        found = match_columns(
+            schema, names, len(table.names), lambda order: _misfits(order, table, schema, reading)
+        )
+
+        def read(field: Field) -> Column:
+            if field.name not in found:
+                return constant(field, len(table.lines))
+            return _read(field, table, found, reading)
+
+        features = list(map(read, schema.fields))
+        notes = table.notes + [note for column in features for note in _notes_on_feature(column)]
+        if lacking := [name for name in schema.names if name not in found]:
+            notes.insert(0, f"It has no {listed(lacking)}, which never varies in training.")
         y = None
-        if train.label in table.names:
-            y, merges = _read_labels(table, train)
-            notes += merges
-    return Queries(X, y, table, name, [f"{name}: {note}" for note in notes])
+        if schema.label and schema.label.name in found:
+            labels = read(schema.label)
+            y = _labels(labels)
+            notes += notes_on(labels) if to_score else []
+    if not table.has_header:
+        table.cells = table.cells.set_axis(distinct_names(list(map(str, found))), axis="columns")
+    notes = [f"{name}: {note}" for note in notes]
+    return Queries(stacked(features), as_values(features), y, table, name, notes)
 
 
-def _read_like(path: FilePath, train: Dataset, sheet: str | None) -> Table:
-    """What says how the training file is laid out need not hold for this one."""
-    texts = [train.y.unique(), *(train.X[name].cat.categories for name in train.categorical)]
-    familiar = Familiar(
-        frozenset(map(name_key, train.table.names)),
-        frozenset(category_key(str(text)) for column in texts for text in column),
-        train.table.decimal,
-        train.reading.separator,
+def _familiar(schema: Schema, wants_every_row: bool) -> Familiar:
+    fields = filter(None, (*schema.fields, schema.label))
+    return Familiar(
+        frozenset(map(name_key, schema.all_names)),
+        frozenset(spelling_key(category) for field in fields for category in field.categories),
+        schema.notation.decimal,
+        wants_every_row,
     )
-    reading = replace(
-        train.reading, separator=None, header=None, skip=0, sheet=sheet, familiar=familiar
+
+
+def _read(field: Field, table: Table, found: Positions, reading: Reading) -> Column:
+    cells = table.column(table.cells.columns[found[field.name]], reading)
+    cells.name = field.name
+    return read_as(field, cells)
+
+
+def _notes_on_feature(column: Column) -> list[str]:
+    if column.cells and len(column.strays) and not len(column.present):
+        wanted = "numbers" if column.is_numeric else "dates"
+        unit = f" in {column.field.unit}" if column.field.unit else ""
+        example = quoted(column.cells.at(column.strays[0]))
+        raise InputError(f"{column.name} should hold {wanted}{unit}, but has {example}")
+    unseen = listed([quoted(text_of(value)) for value in column.unseen], 3)
+    return notes_on(column) + [f"In {column.name}, training never saw {unseen}."] * bool(unseen)
+
+
+def _labels(column: Column) -> pd.Series:
+    """Beside classes that are integers, so is one that training never saw."""
+    if column.field.kind != "category":
+        return pd.Series(column.values)
+    if all(type(known) is int for known in column.field.categories):
+        keys = zip(column.unseen, map(spelling_key, column.unseen), strict=True)
+        column.unseen = tuple(int(key) if INTEGER.fullmatch(key) else label for label, key in keys)
+    return pd.Series(column.objects(), dtype=object)
+
+
+def _misfits(order: Positions, table: Table, schema: Schema, reading: Reading) -> int:
+    """How many of the first cells are unlike any in the column of training that they would be."""
+    table = replace(table, cells=table.cells.iloc[:ROWS_TO_JUDGE_AN_ORDER])
+
+    def count(field: Field) -> int:
+        column = _read(field, table, order, reading)
+        known = (0, len(field.categories) - 1) if field.categories else field.span
+        lowest, highest = known or (-np.inf, np.inf)
+        outside = (column.present < lowest) | (column.present > highest)
+        return len(column.strays) + int(outside.sum())
+
+    return sum(
+        count(field) for field in (*schema.fields, schema.label) if field and field.name in order
     )
-    return read_table(path, reading)
-
-
-def _read_feature(table: Table, name: str, train: Dataset) -> tuple[pd.Series, list[str]]:
-    if name not in table.cells:  # it is the same in every training row
-        return pd.Series(train.X[name].iloc[0], table.cells.index, train.X[name].dtype), []
-    if name not in train.categorical:
-        column = read_numbers(table, name, train.reading, train.units[name])
-        if column.present.empty and column.remarks:
-            example = read_categories(table, name, train.reading).present.iloc[0]
-            unit = f" in {train.units[name]}" if train.units[name] else ""
-            raise InputError(f"{name} should hold numbers{unit}, but has {quoted(example)}")
-        return column.finish(train.reading)
-    known = train.X[name].cat.categories
-    values, notes = read_categories(table, name, train.reading).finish(train.reading, known)
-    if unseen := [quoted(text) for text in values.cat.categories.difference(known)]:
-        notes.append(f"In {name}, training never saw {listed(unseen, 3)}.")
-    return values, notes
-
-
-def _read_labels(table: Table, train: Dataset) -> tuple[pd.Series, list[str]]:
-    known = {str(label): label for label in train.y.unique().tolist()}
-    texts, notes = read_categories(table, train.label, train.reading).finish(train.reading, known)
-    labels = np.array([*(known.get(text, text) for text in texts.cat.categories), None], object)
-    return pd.Series(labels[texts.cat.codes], dtype=object), notes

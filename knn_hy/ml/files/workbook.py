@@ -1,68 +1,108 @@
-"""A sheet of a workbook, which is read as if it had been saved as CSV."""
+"""A sheet of a workbook. Its layout is found as in a CSV file, and each cell keeps its type."""
 
-import csv
 import io
-import re
 import warnings
 import zipfile
 import zlib
-from dataclasses import replace
+from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
+import numpy as np
+import pandas as pd
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from knn_hy.errors import InputError
 from knn_hy.ml.display import listed, quoted
-from knn_hy.ml.files.delimited import read_delimited
-from knn_hy.ml.files.table import MAX_BYTES, Reading, Table, check_size
-from knn_hy.ml.schema.numbers import format_number
+from knn_hy.ml.files.delimited import FIRST_ROWS, assembled, decimal_mark
+from knn_hy.ml.files.layout import find_layout
+from knn_hy.ml.files.separators import Record
+from knn_hy.ml.files.sheets import Merge, survey
+from knn_hy.ml.files.table import Familiar, Table, check_size
+from knn_hy.ml.reading import Reading
+from knn_hy.ml.schema import Typing
+from knn_hy.ml.schema.spellings import text_of
+
+NOTE_SIZE = 0.1  # a sheet with under this share of the largest one's cells is a cover or a note
 
 
-def read_workbook(data: bytes, reading: Reading) -> Table:
+def read_workbook(data: bytes, reading: Reading, familiar: Familiar | None) -> Table:
     try:
-        _check_unpacked_size(data)
+        ods_merges = survey(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        # It warns that merged cells will no longer be listed, and we never ask for them.
+        # It warns that merged cells must one day be asked for, which its older versions refuse.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            name = _chosen_sheet(book, reading.sheet)
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+            name, others = _chosen_sheet(book, reading.sheet)
+            sheet = book.get_sheet_by_name(name)
+        last_row, last_column = sheet.end or (0, 0)
+        check_size(last_row + 1, last_column + 1, len(data))
+        rows = sheet.to_python(skip_empty_area=False)
+        merges = (
+            ods_merges[book.sheet_names.index(name)] if ods_merges else sheet.merged_cell_ranges
+        )
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, IndexError) as error:
         raise InputError(f"this is not a workbook that can be read ({error})") from None
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_as_text, row) for row in rows)
-    table = read_delimited(text.getvalue().encode(), replace(reading, separator=","))
-    if len(book.sheet_names) > 1 and reading.sheet is None:
-        table.notes.insert(0, f"Read sheet {quoted(name)} of {listed(book.sheet_names)}.")
+    table = _table(rows, merges or [], reading, familiar)
+    if len(others) > 1:
+        table.notes.insert(0, f"Read sheet {quoted(name)} of {listed(others)}.")
     return table
 
 
-def _check_unpacked_size(data: bytes) -> None:
-    """A small workbook can unpack to any size, and the reader makes room for blank cells too."""
-    if not data.startswith(b"PK"):
-        return
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
-            raise InputError(f"unpacked, it is over the limit of {MAX_BYTES >> 30} GiB")
-        for part in archive.infolist():
-            with archive.open(part) as content:
-                start = content.read(4096)
-            if corner := re.search(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', start):
-                columns = sum((code - 64) * 26**at for at, code in enumerate(corner[1][::-1]))
-                check_size(int(corner[2]), columns)
-
-
-def _chosen_sheet(book: CalamineWorkbook, name: str | None) -> str:
-    """The named sheet, or else the first that is not a mere note beside the largest."""
-    names = book.sheet_names
-    if name is not None and name not in names:
-        raise InputError(f"there is no sheet {quoted(name)}, only {listed(names)}")
-    if name is not None or len(names) == 1:
-        return name or names[0]
+def _chosen_sheet(book: CalamineWorkbook, name: str | None) -> tuple[str, list[str]]:
+    """The named sheet, or the first visible one that is no mere note; and those to choose from."""
+    if name is not None:
+        if name not in book.sheet_names:
+            raise InputError(f"there is no sheet {quoted(name)}, only {listed(book.sheet_names)}")
+        return name, []
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    if len(names) == 1:
+        return names[0], names
+    if not names:
+        raise InputError("it has no visible sheet: name one with --sheet")
     sizes = [sheet.height * (sheet.width - 1) for sheet in map(book.get_sheet_by_name, names)]
-    return next(name for name, size in zip(names, sizes, strict=True) if 10 * size >= max(sizes))
+    large = (
+        name for name, size in zip(names, sizes, strict=True) if size >= NOTE_SIZE * max(sizes)
+    )
+    return next(large), names
 
 
-def _as_text(cell: object) -> str:
-    """One line of text, so that line numbers are row numbers."""
-    if isinstance(cell, float):
-        return format_number(cell)
-    return str(cell).upper() if isinstance(cell, bool) else re.sub(r"\r\n?|\n", " ", str(cell))
+def _table(
+    rows: list[list[Any]], merges: list[Merge], reading: Reading, familiar: Familiar | None
+) -> Table:
+    # What is merged downwards holds for each row. A title merged across is still one cell.
+    _fill(rows, merges, across_from=len(rows))
+    first = list(enumerate(rows[reading.skip : reading.skip + FIRST_ROWS], reading.skip + 1))
+    records = [Record(line, list(map(text_of, row))) for line, row in first]
+    layout = find_layout(records, reading, familiar)
+    start = layout.data[0].line
+    _fill(rows, merges, across_from=start - 1)
+
+    grid = np.array(rows[start - 1 :], dtype=object)
+    columns = [_typed(column) for column in grid.T]
+    cells = pd.DataFrame(dict(enumerate(columns)), copy=False)
+    width = grid.shape[1]
+    shapes = pd.DataFrame({"line": np.arange(len(grid)) + start, "width": width, "extent": width})
+    texts = [cell for row in grid[:FIRST_ROWS] for cell in row if isinstance(cell, str)]
+    table = assembled(cells, shapes, layout, familiar)
+    table.decimal = decimal_mark(texts, None, reading, familiar)
+    # A program that writes every cell as text has declared nothing.
+    table.typing = Typing.TEXT if len(texts) < grid[:FIRST_ROWS].size else Typing.UNTYPED
+    return table
+
+
+def _fill(rows: list[list[Any]], merges: list[Merge], across_from: int) -> None:
+    for (top, left), (bottom, right) in merges:
+        if top < len(rows) and left < len(rows[top]):
+            is_remark = sum(cell != "" for cell in rows[top]) == 1
+            end = left + 1 if top < across_from or is_remark else min(right + 1, len(rows[top]))
+            for row in rows[top : bottom + 1]:
+                row[left:end] = [rows[top][left]] * (end - left)
+
+
+def _typed(cells: Any) -> pd.Series:
+    """Floats, if it holds only numbers and blanks. A blank is otherwise empty text, as in CSV."""
+    is_blank = cells == ""
+    kind = pd.api.types.infer_dtype(cells[~is_blank])
+    if kind in ("string", "mixed", "mixed-integer"):
+        return pd.Series(cells, dtype=object)
+    is_numeric = kind in ("floating", "integer", "mixed-integer-float")
+    return pd.Series(np.where(is_blank, None, cells), dtype=float if is_numeric else object)

@@ -29,7 +29,11 @@ def read_numbers(cells: Cells, unit: str | None = None) -> Column:
     values = _typed_numbers(cells)
     if values is None:
         values = _plain_text(cells)
-    column = _written(cells, unit) if values is None else Column(Field(cells.name), values, cells)
+    column = (
+        _written(cells, unit)
+        if values is None
+        else Column(Field(cells.name, unit=unit or ""), values, cells)
+    )
     marks = cells.notation.missing - MISSING_MARKS
     if codes := [parse_number(mark).with_point for mark in marks if is_number(mark)]:  # as -999
         column.values = np.where(np.isin(column.values, codes), np.nan, column.values)

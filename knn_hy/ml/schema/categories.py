@@ -33,8 +33,8 @@ def settled(column: Column) -> Column:
         return column
     assert column.cells is not None
     written = Distinct(column.codes(), list(column.field.categories))
-    is_exact, keep_case = column.cells.typing is Typing.EXACT, column.cells.notation.keep_case
-    spelt, remarks = (written.values, []) if is_exact else _merged(written, keep_case)
+    is_exact = column.cells.typing is Typing.EXACT
+    spelt, remarks = (written.values, []) if is_exact else _merged(written, column.cells)
     categories = list(dict.fromkeys(spelt))
     field = replace(
         column.field, categories=tuple(categories[at] for at in label_order(categories))
@@ -43,14 +43,19 @@ def settled(column: Column) -> Column:
     return Column(field, codes, column.cells, remarks=column.remarks + remarks)
 
 
-def _merged(written: Distinct, keep_case: bool) -> tuple[list[Any], list[str]]:
+def _merged(written: Distinct, cells: Cells) -> tuple[list[Any], list[str]]:
     counts = np.bincount(written.codes + 1, minlength=len(written.values) + 1)[1:]
-    keys = [spelling_key(value, keep_case) for value in written.values]
-    has_text = any(isinstance(value, str) for value in written.values)
+    keys = [spelling_key(value, cells.notation.keep_case) for value in written.values]
+    # Numbers that a parser took from text are text again, and so is whatever stands beside text.
+    was_text = cells.typing is Typing.UNTYPED and cells.raw.dtype.kind in "iuf"
+    is_text = was_text or not all(isinstance(value, int | float) for value in written.values)
+    are_whole = not is_text and all(
+        type(value) is float and value.is_integer() for value in written.values
+    )
+    spelling: Callable[[Any], Any] = _tidy if is_text else int if are_whole else lambda value: value
     usual: dict[str, Any] = {}
     for position in np.argsort(-counts, kind="stable").tolist():
-        value = written.values[position]
-        usual.setdefault(keys[position], _tidy(text_of(value)) if has_text else value)
+        usual.setdefault(keys[position], spelling(written.values[position]))
     # Padding that every cell has, as in "a | b", merges nothing.
     spellings = Counter(keys)
     merges = [
@@ -61,8 +66,8 @@ def _merged(written: Distinct, keep_case: bool) -> tuple[list[Any], list[str]]:
     return [usual[key] for key in keys], _remarks(merges)
 
 
-def _tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", text.strip())
+def _tidy(value: object) -> str:
+    return unicodedata.normalize("NFC", text_of(value).strip())
 
 
 def _remarks(merges: list[tuple[Any, Any]]) -> list[str]:
@@ -93,7 +98,8 @@ def read_categories(cells: Cells, field: Field) -> Column:
                 codes[position] = np.nan if is_missing else unseen.setdefault(value, count)
             else:
                 codes[position] = code
-                merges.append((_tidy(text_of(value)), field.categories[code]))
+                if isinstance(value, str) and isinstance(field.categories[code], str):
+                    merges.append((_tidy(value), field.categories[code]))
     return Column(field, distinct.by_row(codes), cells, tuple(unseen), remarks=_remarks(merges))
 
 

@@ -95,10 +95,9 @@ class Column:
     def is_whole(self) -> bool:
         if not self.is_numeric or self.fault:
             return False
-        numbers = self.values
-        return all(
-            np.array_equal(part, np.rint(part), equal_nan=True) for part in (numbers[:100], numbers)
-        )
+        parts = self.values[:100], self.present  # the first mostly settles it
+        is_round = all(np.array_equal(part, np.rint(part), equal_nan=True) for part in parts)
+        return is_round and bool(np.isfinite(self.present).all())
 
     @cached_property
     def distinct(self) -> int:

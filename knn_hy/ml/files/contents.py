@@ -1,0 +1,115 @@
+"""The bytes of a file or of standard input: unpacked, within the limit, and as UTF-8."""
+
+import io
+import sys
+import zlib
+from importlib import import_module
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from knn_hy.errors import InputError
+from knn_hy.ml.display import listed
+from knn_hy.ml.files.table import MAX_BYTES
+from knn_hy.textfiles import FilePath, locate
+
+STANDARD_INPUT = "-"
+ZIP = b"PK\x03\x04"
+MODEL_MEMBER = "knn-hy-model.json"  # the first in the zip archive that a saved model is
+
+# By extension: the module that unpacks such a file, and how it starts.
+_PACKINGS = {
+    ".gz": ("gzip", b"\x1f\x8b"),
+    ".bz2": ("bz2", b"BZh91AY"),
+    ".xz": ("lzma", b"\xfd7zXZ"),
+}
+PACKED = {*_PACKINGS, ".zip"}
+UNPACKED_AT_ONCE = 2**27  # bytes; more are counted before they are kept
+
+
+def contents(path: FilePath) -> tuple[bytes, str]:
+    """The bytes, and the extension that they have once unpacked."""
+    data, suffix = _bytes(path), Path(path).suffix.lower()
+    if suffix in PACKED:
+        return _unpacked(data, Path(path))
+    for extension, (_, signature) in _PACKINGS.items():
+        if data.startswith(signature):
+            raise InputError(f"it is compressed: unpack it, or end its name with {extension}")
+    return data, suffix
+
+
+def _bytes(path: FilePath) -> bytes:
+    # A pipe has no size to ask for, so the amount read is capped too.
+    if path == STANDARD_INPUT:
+        if sys.stdin is None:
+            raise InputError("it is closed")
+        data = sys.stdin.buffer.read(MAX_BYTES + 1)
+    else:
+        file = locate(path)
+        check_bytes(file.stat().st_size)
+        with file.open("rb") as stream:
+            data = stream.read(MAX_BYTES + 1)
+    check_bytes(len(data))
+    return data
+
+
+def check_bytes(count: int, state: str = "") -> None:
+    if count > MAX_BYTES:
+        raise InputError(f"{state}it is over the limit of {MAX_BYTES >> 30} GiB")
+
+
+def _unpacked(data: bytes, path: Path) -> tuple[bytes, str]:
+    from lzma import LZMAError
+    from zipfile import BadZipFile
+
+    packing = path.suffix.lower()
+    try:
+        if packing == ".zip":
+            return _only_member(data)
+        with import_module(_PACKINGS[packing][0]).open(io.BytesIO(data)) as stream:
+            return _within_the_limit(stream), Path(path.stem).suffix.lower()
+    except (OSError, EOFError, RuntimeError, BadZipFile, LZMAError, zlib.error) as error:
+        raise InputError(f"it cannot be unpacked as {packing} ({error})") from None
+
+
+def _within_the_limit(stream: IO[bytes]) -> bytes:
+    data = stream.read(UNPACKED_AT_ONCE)
+    if len(data) < UNPACKED_AT_ONCE:
+        return data
+    while stream.read(2**22):
+        check_bytes(stream.tell(), "unpacked, ")
+    stream.seek(len(data))
+    return data + stream.read()
+
+
+def _only_member(data: bytes) -> tuple[bytes, str]:
+    from zipfile import ZipFile
+
+    with ZipFile(io.BytesIO(data)) as archive:
+        # macOS adds a hidden file of its own beside each.
+        files = [PurePosixPath(part.filename) for part in archive.infolist() if not part.is_dir()]
+        names = [str(file) for file in files if not file.name.startswith(".")]
+        if len(names) != 1:
+            raise InputError(f"it must hold one file, but holds {listed(names) or 'none'}")
+        check_bytes(archive.getinfo(names[0]).file_size, "unpacked, ")
+        with archive.open(names[0]) as stream:
+            return stream.read(MAX_BYTES), Path(names[0]).suffix.lower()
+
+
+def as_utf8(data: bytes, encoding: str) -> bytes:
+    """With one kind of line end. Plain ASCII, as most large files are, needs no conversion."""
+    not_text = InputError(
+        f"it is not {encoding} text: say what it is, as in --encoding cp1252 or --encoding utf-16"
+    )
+    try:
+        if encoding != "utf-8" or not data.isascii():
+            data = data.decode(encoding).removeprefix("\ufeff").encode()
+    except LookupError:
+        raise InputError(f"--encoding {encoding} is not known") from None
+    except UnicodeError:
+        raise not_text from None
+    if b"\0" in data[:2]:  # UTF-16 can pass for ASCII
+        raise not_text
+    if b"\r" not in data:
+        return data
+    # Python's csv module, used carelessly on Windows, ends each line with two returns.
+    return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
