@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from knn_hy.ml.engine import compile_engine as compile_engine
     from knn_hy.ml.estimators import KNNClassifier as KNNClassifier
     from knn_hy.ml.estimators import KNNClassifierCV as KNNClassifierCV
+    from knn_hy.ml.estimators import KNNRegressor as KNNRegressor
+    from knn_hy.ml.estimators import KNNRegressorCV as KNNRegressorCV
     from knn_hy.ml.files import Dataset as Dataset
     from knn_hy.ml.files import load_dataset as load_dataset
     from knn_hy.ml.plots import plot_confusion as plot_confusion
@@ -41,7 +43,7 @@ _EXPORTS = {
     "read_data read_label sample show_table wine",
     "errors": "InputError",
     "ml.commands": "evaluate explain predict tune",
-    "ml.estimators": "KNNClassifier KNNClassifierCV",
+    "ml.estimators": "KNNClassifier KNNClassifierCV KNNRegressor KNNRegressorCV",
     "ml.engine": "compile_engine",
     "ml.files": "Dataset load_dataset",
     "ml.plots": "plot_confusion plot_errors plot_regions",

@@ -15,7 +15,6 @@ WEIGHTS = ("uniform", "distance", "inverse_square")
 SCALES = ("standard", "range", "rank", None)
 LEARN = (None, "relevance", "discriminant")
 TIES = ("fair", "article", "smallest")
-ADJUST = (None, "linear", "curves")
 
 
 def _choice(choices: Sequence[str | None], meaning: str) -> Any:
@@ -34,7 +33,7 @@ class Settings:
     ties: str = _choice(TIES, "who votes and wins in a tie")
     column_weights: Any = None
     learn: str | None = _choice(LEARN, "what the distance learns from the labels")
-    adjust: str | None = _choice(ADJUST, "in regression, the trend that corrects each neighbour")
+    adjust: bool = False
     class_weight: Any = None
 
     def __post_init__(self) -> None:
@@ -46,6 +45,8 @@ class Settings:
                 check_choice(option.name, value, option.metadata["choices"])
         if not isinstance(self.class_weight, Mapping):
             check_choice("class_weight", self.class_weight, (None, "balanced"), "a dict")
+        if self.adjust not in (True, False):
+            raise InputError(f"adjust must be True or False, not {self.adjust!r}.")
         if callable(self.metric) and self.learn:
             raise InputError("With a function as the metric, learn must be None.")
 

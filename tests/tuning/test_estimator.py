@@ -16,6 +16,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from knn_hy import KNNClassifier, KNNClassifierCV, load_dataset
 from knn_hy.errors import InputError
 from knn_hy.ml.model import Examples, Settings
+from knn_hy.ml.schema import Schema
 from knn_hy.ml.tuning import sample, trials
 from knn_hy.ml.tuning.candidates import candidates
 
@@ -140,7 +141,7 @@ def test_large_data_is_tuned_on_a_seeded_sample_and_fitted_whole(generator, monk
 def test_the_sample_is_bounded(columns, classes):
     labels = np.arange(200_000) % classes
     table = np.broadcast_to(1.0, (len(labels), columns))
-    examples = Examples(None, table, labels, np.arange(classes))
+    examples = Examples(Schema.of_numbers(columns), table, labels, np.arange(classes))
     rows = sample.tuning_rows(examples, np.random.RandomState(0))
     sizes = np.unique(labels[rows], return_counts=True)[1]
     assert len(rows) <= 5000 and len(rows) ** 2 * columns <= 2e9

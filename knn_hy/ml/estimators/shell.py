@@ -6,16 +6,17 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import NotFittedError
 
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Integers
-from knn_hy.ml.model import Classifier, Explanation
+from knn_hy.ml.model import Classifier, Explanation, Regressor, explain
+from knn_hy.ml.model.regressing import COVERAGE
 from knn_hy.ml.schema import as_labels, is_sparse, match_labels
 from knn_hy.ml.settings import OPTIONS, WEIGHTS, Settings, check_choice, check_jobs, checked_k
 
-Fitted = TypeVar("Fitted", bound=Classifier)
+Fitted = TypeVar("Fitted", Classifier, Regressor)
 
 NEED_NO_NEW_FIT = ("n_neighbors", "weights", "ties")
 
@@ -46,7 +47,12 @@ class Shell(BaseEstimator, Generic[Fitted]):  # type: ignore[misc]
     def explain(self, X: Any) -> list[Explanation]:
         """For each row, what its answer depends on, and the neighbours that gave it."""
         model = self.model
-        return model.explain(model.read(X))
+        return explain(model, model.read(X))
+
+    def flags(self, X: Any) -> NDArray[Any]:
+        """For each row, "far from training", "mostly missing" or the empty string."""
+        model = self.model
+        return model.flags(model.read(X))
 
     @property
     def column_weights_(self) -> dict[Hashable, float]:
@@ -138,3 +144,10 @@ class Classifying(ClassifierMixin, Shell[Classifier]):  # type: ignore[misc]
             raise InputError("There are no rows to score.")
         truth = match_labels(as_labels(y, len(predicted)), self.classes_)
         return float(np.average(predicted == truth, weights=sample_weight))
+
+
+class Regressing(RegressorMixin, Shell[Regressor]):  # type: ignore[misc]
+    def predict_range(self, X: Any, coverage: float = COVERAGE) -> Floats:
+        """Each row's low and high end, between which that share of new rows have their target."""
+        model, rows = self._facing(X)
+        return np.column_stack(model.estimates(rows, coverage)[1:])

@@ -8,10 +8,11 @@ from sklearn.utils import check_random_state
 
 from knn_hy.errors import InputError
 from knn_hy.ml.estimators.classifier import KNNClassifier
-from knn_hy.ml.estimators.shell import Classifying, Fitted, Shell
-from knn_hy.ml.holdout.copies import with_copies_together
-from knn_hy.ml.holdout.folds import given_splits, shuffled_splits
-from knn_hy.ml.model import Classifier, Examples, Model, fit_model
+from knn_hy.ml.estimators.regressor import KNNRegressor
+from knn_hy.ml.estimators.shell import Classifying, Fitted, Regressing, Shell
+from knn_hy.ml.model import Classifier, Examples, Model, Regressor, fit_model
+from knn_hy.ml.model.holdout.copies import with_copies_together
+from knn_hy.ml.model.holdout.folds import given_splits, shuffled_splits
 from knn_hy.ml.schema import is_sparse
 from knn_hy.ml.settings import check_jobs, is_whole
 from knn_hy.ml.tuning import choose_settings
@@ -19,9 +20,10 @@ from knn_hy.ml.tuning import choose_settings
 ALWAYS_CHOSEN = ("n_neighbors", "weights", "metric", "scale", "learn")
 
 
-def estimator_of(model: Model) -> KNNClassifier:
+def estimator_of(model: Model) -> KNNClassifier | KNNRegressor:
     """The scikit-learn estimator that answers with a fitted `model`."""
-    estimator = KNNClassifier(**model.settings.changed(), n_jobs=model.n_jobs)
+    kind = KNNClassifier if isinstance(model, Classifier) else KNNRegressor
+    estimator = kind(**model.settings.changed(), n_jobs=model.n_jobs)
     estimator.model_ = model  # type: ignore[assignment]
     return estimator
 
@@ -119,3 +121,26 @@ class KNNClassifierCV(Classifying, SelfTuning[Classifier]):
         """Choose the settings for the rows `X` and their labels `y`, and fit them."""
         examples = Examples.of(X, y, sample_weight=sample_weight, groups=groups)
         return self._tune(X, examples, self.class_weight)
+
+
+class KNNRegressorCV(Regressing, SelfTuning[Regressor]):
+    """A `KNNRegressor` that chooses its own settings, as `KNNClassifierCV` does.
+
+    Its `errors_` are root mean squared errors.
+
+    Examples
+    --------
+    >>> model = KNNRegressorCV().fit([[x] for x in range(20)], [3 * x for x in range(20)])
+    >>> model.predict([[7.25]]).round(2).tolist()
+    [21.75]
+    """
+
+    def __init__(self, *, cv: Any = None, random_state: Any = 0, n_jobs: int | None = None) -> None:
+        self.cv = cv
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Choose the settings for the rows `X` and their targets `y`, and fit them."""
+        examples = Examples.of(X, y, regress=True, sample_weight=sample_weight, groups=groups)
+        return self._tune(X, examples)

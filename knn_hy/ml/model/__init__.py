@@ -5,11 +5,25 @@ from collections.abc import Mapping
 from knn_hy.ml.engine import Floats
 from knn_hy.ml.model.classifying import Classifier
 from knn_hy.ml.model.examples import Examples
-from knn_hy.ml.model.explanation import Explanation, Neighbor
+from knn_hy.ml.model.explanation import Explanation, Neighbor, explain
 from knn_hy.ml.model.fitted import Model
+from knn_hy.ml.model.regressing import Regressor
 from knn_hy.ml.settings import Settings
 
-__all__ = ["Classifier", "Examples", "Explanation", "Model", "Neighbor", "Settings", "fit_model"]
+__all__ = [
+    "Classifier",
+    "Examples",
+    "Explanation",
+    "Fitted",
+    "Model",
+    "Neighbor",
+    "Regressor",
+    "Settings",
+    "explain",
+    "fit_model",
+]
+
+Fitted = Classifier | Regressor
 
 
 def fit_model(
@@ -17,6 +31,7 @@ def fit_model(
     settings: Settings,
     n_jobs: int | None = None,
     learnt: Mapping[str, Floats] | None = None,
-) -> Classifier:
+) -> Fitted:
     """The model that has this plain state. It never tunes."""
-    return Classifier(examples, settings, n_jobs, learnt)
+    kind = Regressor if examples.classes is None else Classifier
+    return kind(examples, settings, n_jobs, learnt)

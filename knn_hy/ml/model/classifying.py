@@ -11,9 +11,9 @@ from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Integers, Metric
 from knn_hy.ml.model.discriminant import Discriminant
 from knn_hy.ml.model.encoding import LearntMap
-from knn_hy.ml.model.explanation import Explanation, explain_ballot
 from knn_hy.ml.model.fitted import Model, Queries
-from knn_hy.ml.model.relevance import Weighting, relevance_to_classes
+from knn_hy.ml.model.relevance import Weighting, relevance_of_words, relevance_to_classes
+from knn_hy.ml.model.sparse import is_mostly_zeros
 from knn_hy.ml.model.voters import Voters
 from knn_hy.ml.model.voting import Ballot
 from knn_hy.ml.model.weighing import class_sizes
@@ -41,12 +41,15 @@ class Classifier(Model):
         self.consult(rows, [self.settings.n_neighbors], record)
         return winners
 
-    def shares(self, rows: Queries) -> Floats:
+    def shares(self, rows: Queries, nearest: Floats | None = None) -> Floats:
         """Each class's share of the vote, by (row, class). The winner's is always the largest."""
-        shares: Floats = self.by_k(rows, [self.settings.n_neighbors], [self.settings.weights])[0, 0]
+        k, weighting = self.settings.n_neighbors, self.settings.weights
+        shares: Floats = self.by_k(rows, [k], [weighting], nearest)[0, 0]
         return shares
 
-    def by_k(self, rows: Queries, ks: list[int], weightings: Sequence[str]) -> Floats:
+    def by_k(
+        self, rows: Queries, ks: list[int], weightings: Sequence[str], nearest: Floats | None = None
+    ) -> Floats:
         """`shares` by (weighting, k, row, class), for the ascending `ks`, from one search."""
         shares = np.empty((len(weightings), len(ks), self.count(rows), len(self.classes)))
 
@@ -55,26 +58,8 @@ class Classifier(Model):
             for of_weighting, weighting in zip(shares, weightings, strict=True):
                 of_weighting[:, voters.queries] = ballot.shares(weighting)
 
-        self.consult(rows, ks, record)
+        self.consult(rows, ks, record, nearest=nearest)
         return shares
-
-    def explain(self, rows: Floats) -> list[Explanation]:
-        explanations: dict[int, Explanation] = {}
-
-        def record(_: Self, voters: Voters) -> None:
-            points = self.space.encode(rows[voters.queries])
-            made = explain_ballot(
-                self.ballot(voters),
-                self.settings.weights,
-                points,
-                self.space,
-                self.examples.schema.names,
-                self.classes.tolist(),
-            )
-            explanations.update(zip(voters.queries.tolist(), made, strict=True))
-
-        self.consult(rows, [self.settings.n_neighbors], record, listed=True)
-        return [explanations[query] for query in range(len(rows))]
 
     def ballot(self, voters: Voters) -> Ballot:
         return Ballot(voters, self._labels, self._class_sizes)
@@ -88,6 +73,8 @@ class Classifier(Model):
         points, labels = self.encoding.points[teachers], self.examples.targets[teachers]
         if self.settings.learn == "discriminant":
             return Discriminant(points, labels, metric), None
+        if self.settings.metric == "cosine" and is_mostly_zeros(points):
+            return Weighting(relevance_of_words(points, labels), metric), None
         return Weighting(relevance_to_classes(points, labels, metric), metric), None
 
     @cached_property

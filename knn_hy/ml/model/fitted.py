@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Integers, Metric
@@ -14,6 +15,7 @@ from knn_hy.ml.model.cosine import Directions
 from knn_hy.ml.model.encoding import ROUNDING, Encoding, LearntMap, Mapped, Space
 from knn_hy.ml.model.examples import Examples, densified
 from knn_hy.ml.model.neighbors import Finder, Neighbors, Request
+from knn_hy.ml.model.novelty import flags_of, near_enough, too_lonely
 from knn_hy.ml.model.teaching import teachers_among, teaching_folds
 from knn_hy.ml.model.voters import Rules, Voters, in_pieces
 from knn_hy.ml.model.weighing import row_weights
@@ -89,6 +91,23 @@ class Model:
         self._search(rows, k, None, record)
         return distances, positions
 
+    def flags(self, rows: Floats, nearest: Floats | None = None) -> NDArray[np.object_]:
+        """Why not to trust each row's answer, or "". Giving `nearest` saves a search."""
+        nearest = self.nearest(rows, 1)[0][:, 0] if nearest is None else nearest
+        alone = nearest > self._remembered("near_enough", near_enough)
+        if alone.any():  # only then is a search among the training rows worth its time
+            alone &= nearest > self._remembered("too_lonely", too_lonely)
+        return flags_of(self.examples, rows, alone)
+
+    def calibrate(self) -> None:
+        """Work out now, and keep in `learnt`, what the first answers would have to wait for."""
+        self._remembered("too_lonely", too_lonely)
+
+    def _remembered(self, name: str, measure: Callable[[Finder, Examples], float]) -> Floats:
+        if name not in self.learnt:
+            self.learnt[name] = np.array([measure(self.finder, self.examples)])
+        return self.learnt[name]
+
     def count(self, rows: Queries) -> int:
         return len(self.examples if rows is None else rows)
 
@@ -123,17 +142,21 @@ class Model:
         *,
         only: Integers | None = None,
         listed: bool = False,
+        nearest: Floats | None = None,
     ) -> None:
         """Hand each query's voters to `record`, in pieces, in any order and thread.
 
         They come with the model that found them, which for a training row is one that did not
-        learn from it. `only` picks some of the training rows.
+        learn from it. `only` picks some of the training rows. `nearest` is filled with each
+        query's least distance, for `flags`.
         """
         self.checked_k(ks[-1], rows is None)
         boxes = 1 if self.examples.classes is None else len(self.examples.classes)
         rules = self.rules
 
         def receive(model: Self, neighbors: Neighbors) -> None:
+            if nearest is not None:
+                nearest[neighbors.queries] = neighbors.distances[:, 0]
             for voters in in_pieces(neighbors, ks, rules, boxes):
                 record(model, voters)
 
@@ -155,21 +178,22 @@ class Model:
         if rows is not None:
             self.finder.find(rows, Request(k, margin, self.n_jobs, partial(receive, self), listed))
             return
-        for positions, model in self._untaught_by_own_rows():
-            asked = positions if only is None else positions[np.isin(positions, only)]
+        for positions, model in self._untaught_by(only):
             request = Request(k, margin, self.n_jobs, partial(receive, model), listed)
-            model.finder.find_own(asked, self.examples.groups, request)
+            model.finder.find_own(positions, self.examples.groups, request)
 
-    def _untaught_by_own_rows(self) -> Iterator[tuple[Integers, Self]]:
+    def _untaught_by(self, only: Integers | None) -> Iterator[tuple[Integers, Self]]:
         """The training rows in lots, each with a model that has learnt nothing from them."""
         if not self.learns:
-            yield np.arange(len(self.examples)), self
+            yield np.arange(len(self.examples)) if only is None else np.unique(only), self
             return
         for positions, teachers in teaching_folds(self.examples):
-            model = copy.copy(self)
-            model.learnt = {}
-            model._build(teachers if len(teachers) else positions)
-            yield positions, model
+            asked = positions if only is None else positions[np.isin(positions, only)]
+            if len(asked):
+                model = copy.copy(self)
+                model.learnt = {}
+                model._build(teachers if len(teachers) else positions)
+                yield asked, model
 
     def _build(self, teachers: Integers | None) -> None:
         self._map, amounts = self._learn(teachers)

@@ -15,7 +15,7 @@ class Indicators:
 
     def __init__(self, rows: Floats, metric: Metric, most_categories: int) -> None:
         costs = metric.mismatch_costs
-        codes = {at: _commonest(rows[:, at], most_categories) for at in costs.nonzero()[0].tolist()}
+        codes = {at: commonest(rows[:, at], most_categories) for at in costs.nonzero()[0].tolist()}
         widths = np.ones(len(costs), dtype=np.intp)
         widths[list(codes)] = [len(each) for each in codes.values()]
         self.sources = np.arange(len(costs)).repeat(widths)
@@ -32,7 +32,7 @@ class Indicators:
         return np.where(self._heights > 0, (values == self._codes) * self._heights, values)
 
 
-def _commonest(column: Floats, most: int) -> Integers:
+def commonest(column: Floats | Integers, most: int) -> Integers:
     """Categories that tie at the limit are all left out, so that row order does not matter."""
     counts = np.bincount(column.astype(np.intp))
     too_rare = np.sort(counts)[-most - 1] if len(counts) > most else 0

@@ -11,6 +11,7 @@ from knn_hy.ml.engine import Floats, Found, Integers, Metric, Search
 from knn_hy.ml.model.cosine import cosine_distances
 from knn_hy.ml.model.crowds import Thinned, has_crowds, thin
 from knn_hy.ml.model.encoding import Space
+from knn_hy.ml.model.sparse import SparseSearch
 
 VALUES_AT_ONCE = 1 << 19
 
@@ -47,7 +48,7 @@ class Request(NamedTuple):
 class _Index(NamedTuple):
     """A search over some of the training rows: those at `rows`, or all."""
 
-    search: Search
+    search: Search | SparseSearch
     rows: Integers | None
     thinned: Thinned | None
     amounts: Floats | None
@@ -91,6 +92,14 @@ class Finder:
                 own = chosen[start : start + self._step]
                 relay = partial(self._relay_own, index, own, groups if size > 1 else None, request)
                 self._run(index, self.space.points.take(own, axis=0), wanted, request, relay)
+
+    def between(self, ones: Integers, others: Integers) -> Floats:
+        """The distance from each of some training rows to its counterpart."""
+        metric, pairs = self.space.metric, (self.space.points[ones], self.space.points[others])
+        if not isinstance(metric, Metric):
+            return np.array(list(map(metric, *pairs)), dtype=np.float64)
+        distances = metric.lengths(np.subtract(*pairs).T)
+        return cosine_distances(distances) if self._cosine else distances
 
     def _run(
         self, index: _Index, points: Any, k: int, request: Request, relay: Callable[[Found], None]
@@ -159,9 +168,10 @@ class Finder:
             current = self._thinned = _Index(self._search_among(rows), rows, thinned, means)
         return current
 
-    def _search_among(self, rows: Integers | None) -> Search:
-        points = self.space.points
-        return Search(points if rows is None else points[rows], self.space.metric)
+    def _search_among(self, rows: Integers | None) -> Search | SparseSearch:
+        points = self.space.points if rows is None else self.space.points[rows]
+        suits_sparse = SparseSearch.suits(points, self.space.metric)
+        return SparseSearch(points) if suits_sparse else Search(points, self.space.metric)
 
     @cached_property
     def _crowded(self) -> bool:

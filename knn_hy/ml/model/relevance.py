@@ -30,8 +30,29 @@ def relevance_to_classes(rows: Floats, labels: Integers, metric: Metric) -> Floa
     binned = np.empty(rows.shape, dtype=np.intp)
     binned[:, categorical] = rows[:, categorical]
     binned[:, ~categorical] = _bins(rows[:, ~categorical])
-    roots = np.sqrt(_information(binned, labels))
+    return _roots(_information(binned, labels))
+
+
+def relevance_of_words(rows: Floats, labels: Integers) -> Floats:
+    """The same for a table that is mostly zeros, by whether each value is 0 or not."""
+    width, sizes = rows.shape[1], np.bincount(labels)
+    owners, columns = np.divmod(np.flatnonzero(rows != 0), width)
+    present = np.bincount(labels[owners] * width + columns, minlength=len(sizes) * width)
+    present = present.reshape(-1, width)
+    shares = np.array([present, sizes[:, None] - present]) / len(rows)  # by (value, class, column)
+    independent = shares.sum(axis=0) * shares.sum(axis=1, keepdims=True)
+    ratios = np.divide(shares, independent, out=np.ones_like(shares), where=shares > 0)
+    information = (shares * np.log(ratios)).sum(axis=(0, 1)).round(12)
+    return _roots(_beyond_chance(information, int(np.count_nonzero(sizes)) - 1, len(rows)))
+
+
+def _roots(information: Floats) -> Floats:
+    roots = np.sqrt(information)
     return roots / roots.max() if roots.any() else np.ones_like(roots)
+
+
+def _beyond_chance(information: Floats, freedom: Integers | int, rows: int) -> Floats:
+    return np.maximum(information - freedom / (2 * rows), LEAST_KEPT * information)
 
 
 def _bins(rows: Floats) -> Integers:
@@ -53,9 +74,7 @@ def _information(binned: Integers, labels: Integers) -> Floats:
     of_columns, bins = _entropy(binned)
     of_both, _ = _entropy(binned * (labels.max() + 1) + labels[:, None])
     information = (of_labels + of_columns - of_both).round(12)
-    by_chance = (bins - 1) * (classes - 1) / (2 * len(labels))
-    corrected: Floats = np.maximum(information - by_chance, LEAST_KEPT * information)
-    return corrected
+    return _beyond_chance(information, (bins - 1) * (classes - 1), len(labels))
 
 
 def _entropy(codes: Integers) -> tuple[Floats, Integers]:

@@ -13,7 +13,7 @@ from matplotlib.colors import to_rgba_array
 
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Integers
-from knn_hy.ml.model import Classifier, Examples, Settings, fit_model
+from knn_hy.ml.model import Classifier, Examples, Fitted, Regressor, Settings, explain, fit_model
 from knn_hy.ml.plots.canvas import COLOURS, File, canvas, plain
 from knn_hy.ml.plots.dimension import Dimension
 from knn_hy.ml.schema import Schema, as_table
@@ -52,22 +52,23 @@ def plot_regions(
 
 
 def draw_regions(
-    whole: Classifier, positions: list[int], row: Floats | None, ax: Axes | None, file: File
+    whole: Fitted, positions: list[int], row: Floats | None, ax: Axes | None, file: File
 ) -> Axes:
     """The same for a fitted model, with a query as it reads one, or with just two values."""
     flat = _narrowed(whole, positions)
     examples = flat.examples
-    if len(flat.classes) > MOST_CLASSES:
+    classes = [] if examples.classes is None else examples.classes.tolist()
+    if len(classes) > MOST_CLASSES:
         raise InputError(
-            f"Cannot draw regions for {len(flat.classes):,} classes: the limit is {MOST_CLASSES}."
+            f"Cannot draw regions for {len(classes):,} classes: the limit is {MOST_CLASSES}."
         )
     title = f"Regions from these two columns, k = {flat.settings.n_neighbors}"
     explanation, pair = None, np.empty((0, 2))
     if row is not None and row.shape[1] > len(positions):
         title += f"\nNeighbours and answer from all {row.shape[1]} columns"
-        explanation, pair = whole.explain(row)[0], row[:, positions]
+        explanation, pair = explain(whole, row)[0], row[:, positions]
     elif row is not None:
-        explanation, pair = flat.explain(row)[0], row
+        explanation, pair = explain(flat, row)[0], row
 
     steps = STEPS_FOR_A_FUNCTION if callable(flat.settings.metric) else STEPS
     sides = zip(examples.schema.fields, examples.rows.T, pair.T, strict=True)
@@ -80,13 +81,18 @@ def draw_regions(
     voters = [neighbor.row for neighbor in explanation.neighbors] if explanation else []
     shown = np.union1d(shown, voters[:MOST_POINTS]).astype(np.intp)
 
-    with canvas(ax, file, (7.5 + len(flat.classes) // LEGEND_ROWS, 5.2)) as ax:
-        _draw_regions(ax, flat, across, up)
-        legend = _draw_rows(ax, points[shown], examples.targets[shown], flat.classes.tolist())
+    with canvas(ax, file, (7.5 + len(classes) // LEGEND_ROWS, 5.2)) as ax:
+        if isinstance(flat, Classifier):
+            _draw_regions(ax, flat, across, up)
+            legend = _draw_rows(ax, points[shown], examples.targets[shown], classes)
+        else:
+            _draw_surface(ax, flat, (across, up), points[shown], examples.targets[shown])
+            legend = []
         if explanation:
             near = points[voters[:MOST_POINTS]]
             legend += _draw_query(ax, points[-1], near, explanation.prediction)
-        _draw_legend(ax, legend)
+        if legend:
+            _draw_legend(ax, legend)
         across.label(ax.xaxis)
         up.label(ax.yaxis)
         ax.set_title(title, fontsize=11)
@@ -108,7 +114,7 @@ def _positions(names: list[Hashable], columns: Sequence[Any]) -> list[int]:
     return positions
 
 
-def _fitted(estimator: Any, X: Any, y: Any) -> Classifier:
+def _fitted(estimator: Any, X: Any, y: Any) -> Fitted:
     """A model of these rows with the settings of `estimator`, which itself is left alone."""
     if estimator is None:
         examples = Examples.of(X, y)
@@ -118,12 +124,12 @@ def _fitted(estimator: Any, X: Any, y: Any) -> Classifier:
     from knn_hy.ml.estimators.shell import Shell
 
     if not isinstance(estimator, Shell):
-        raise InputError("model must be a KNNClassifier or a KNNClassifierCV.")
-    model: Classifier = clone(getattr(estimator, "best_estimator_", estimator)).fit(X, y).model
+        raise InputError("model must be one of the four estimators, such as a KNNClassifier.")
+    model: Fitted = clone(getattr(estimator, "best_estimator_", estimator)).fit(X, y).model
     return model
 
 
-def _narrowed(model: Classifier, positions: list[int]) -> Classifier:
+def _narrowed(model: Fitted, positions: list[int]) -> Fitted:
     examples, settings = model.examples, model.settings
     if settings.column_weights is not None:
         settings = replace(settings, column_weights=model.encoding.column_weights[positions])
@@ -136,7 +142,7 @@ def _pair_of(schema: Schema, positions: list[int]) -> Schema:
     return Schema(tuple(schema.fields[at] for at in positions), schema.is_named, schema.notation)
 
 
-def _as_row(query: Any, model: Classifier, positions: list[int]) -> Floats:
+def _as_row(query: Any, model: Fitted, positions: list[int]) -> Floats:
     """`query` with every column if it has more than the two at `positions`, and else with those."""
     schema = model.examples.schema
     table = as_table(query if np.ndim(query) == 2 else [query])
@@ -165,15 +171,34 @@ def _draw_regions(ax: Axes, model: Classifier, across: Dimension, up: Dimension)
         # Colours now repeat, so two regions that touch need a border.
         pixels[1:][winners[1:] != winners[:-1]] = 1
         pixels[:, 1:][winners[:, 1:] != winners[:, :-1]] = 1
+    ax.imshow(pixels, **_over(across, up))
+
+
+def _draw_surface(
+    ax: Axes, model: Regressor, sides: tuple[Dimension, Dimension], points: Floats, targets: Floats
+) -> None:
+    across, up = sides
+    grid = np.stack(np.meshgrid(across.cells, up.cells), axis=-1)
+    heights = model.predict(grid.reshape(-1, 2)).reshape(grid.shape[:2])
+    shades: dict[str, Any] = {"cmap": "viridis", "vmin": targets.min(), "vmax": targets.max()}
+    image = ax.imshow(heights, **_over(across, up), **shades)
+    ax.scatter(points[:, 0], points[:, 1], c=targets, **_dot_style(points), **shades)
+    ax.figure.colorbar(image, ax=ax, label="target", shrink=0.7, anchor=(0, 0))
+
+
+def _over(across: Dimension, up: Dimension) -> dict[str, Any]:
     extent = (across.edges[0], across.edges[-1], up.edges[0], up.edges[-1])
-    ax.imshow(pixels, origin="lower", extent=extent, aspect="auto", interpolation="nearest")
+    return {"origin": "lower", "extent": extent, "aspect": "auto", "interpolation": "nearest"}
+
+
+def _dot_style(points: Floats) -> dict[str, Any]:
+    return {"s": 30 if len(points) < 500 else 12, "ec": "k", "lw": 0.3}
 
 
 def _draw_rows(
     ax: Axes, points: Floats, labels: Integers, classes: list[Any]
 ) -> list[tuple[Any, str]]:
-    style: dict[str, Any] = {"s": 30 if len(points) < 500 else 12, "ec": "k", "lw": 0.3}
-    legend = []
+    legend, style = [], _dot_style(points)
     for code, label in enumerate(classes):
         colour, marker = COLOURS[code % len(COLOURS)], MARKERS[code % len(MARKERS)]
         dots = ax.scatter(*points[labels == code].T, color=colour, marker=marker, **style)
@@ -187,7 +212,8 @@ def _draw_query(ax: Axes, query: Floats, voters: Floats, answer: Any) -> list[tu
     size, weight = (110, 1.1) if len(voters) <= 20 else (60, 0.5)
     rings = ax.scatter(voters[:, 0], voters[:, 1], s=size, fc="none", ec="k", lw=weight, zorder=3)
     star = ax.scatter(query[0], query[1], s=260, marker="*", fc="k", ec="w", lw=0.8, zorder=4)
-    return [(star, f"query: {plain(answer)}"), (rings, "its neighbours")]
+    shown = f"{answer:.6g}" if isinstance(answer, float) else plain(answer)
+    return [(star, f"query: {shown}"), (rings, "its neighbours")]
 
 
 def _draw_legend(ax: Axes, entries: list[tuple[Any, str]]) -> None:

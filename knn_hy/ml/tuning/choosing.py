@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from knn_hy.ml.engine import Floats, Integers
-from knn_hy.ml.holdout.folds import Split, forward_splits, shuffled_splits
 from knn_hy.ml.model import Examples, Settings
+from knn_hy.ml.model.holdout.folds import PERIODS, Split, forward_splits, shuffled_splits
 from knn_hy.ml.tuning.candidates import candidates
 from knn_hy.ml.tuning.sample import tuning_rows
 from knn_hy.ml.tuning.trials import run_trials
 
-PERIODS = 5
 LARGE_GROUP = 100  # rows; folds are then cheaper than leaving out one group at a time
 GROUP_FOLDS = 10
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from knn_hy.ml.engine import Integers
 from knn_hy.ml.model import Examples
+from knn_hy.ml.tuning.candidates import is_like_text
 
 MOST_ROWS = 5000
 FEWEST_ROWS = 200
@@ -24,5 +25,7 @@ def tuning_rows(examples: Examples, generator: np.random.RandomState) -> Integer
     if np.count_nonzero(sizes) > MOST_CLASSES:
         drawn = generator.choice(len(sizes), MOST_CLASSES, replace=False, p=sizes / len(labels))
         rows = rows[np.isin(labels, drawn)]
+    if is_like_text(examples):  # only the values that are not 0 are compared
+        columns = 1
     most = min(MOST_ROWS, max(FEWEST_ROWS, isqrt(MOST_DIFFERENCES // columns)))
     return rows if len(rows) <= most else np.sort(generator.choice(rows, most, replace=False))

@@ -1,17 +1,19 @@
 """Score one distance, at every k and under each weighting of the votes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from knn_hy.ml.engine import Floats, Integers
-from knn_hy.ml.holdout.folds import Split
-from knn_hy.ml.model import Classifier, Examples, Settings, fit_model
+from knn_hy.ml.model import Classifier, Examples, Fitted, Settings, fit_model
+from knn_hy.ml.model.holdout.folds import Split
 from knn_hy.ml.model.weighing import row_weights
 
-WEIGHTINGS = ("uniform", "inverse_square")
+VOTES = ("uniform", "inverse_square")
+AVERAGES = ("uniform", "distance", "inverse_square")
 KS = (1, 2, 3, 4, 5, 7, 9, 11, 13, 15, 19, 23, 29, 39, 49)
 # A rare class shows in the vote only if k is large enough to take in several of its rows.
 LARGE_KS = (75, 111, 165, 249)
@@ -19,6 +21,10 @@ RARE_VOTERS = 15
 
 # What a factor of e in k must gain, as a share of the score. A few neighbours explain better.
 PRICE_OF_K = 0.01
+DIGITS = 10
+
+# A model, the rows that it is asked about, and where those are in the sample.
+_Round = tuple[Fitted, Floats | None, Integers | slice]
 
 
 class Trial(NamedTuple):
@@ -33,62 +39,61 @@ def run_trials(
     sample: Examples, settings: Settings, splits: list[Split] | None, n_jobs: int | None
 ) -> Iterator[Trial]:
     """With no `splits`, each row is left out in turn, with its group."""
-    whole = fit_model(sample, settings, n_jobs) if splits is None else None
     weights = row_weights(sample, settings.class_weight)
     weights = np.ones(len(sample)) if weights is None else weights
-    if whole is not None:
-        most = whole.most_k(leaving_out=True)
+    if splits is None:
+        model = fit_model(sample, settings, n_jobs)
+        ks = _ks_for(sample, settings, model.most_k(leaving_out=True))
+        rounds: Iterable[_Round] = [(model, None, slice(None))]
     else:
-        splits = [split for split in splits or [] if weights[split.known].any()]
         sizes = (weights > 0) * (1 if sample.counts is None else sample.counts)
-        most = min((sizes[split.known].sum() for split in splits), default=0)
-    ks = [k for k in _ks_for(sample, settings) if k <= most]
+        splits = [split for split in splits if sizes[split.known].any()]
+        ks = _ks_for(sample, settings, min((sizes[known].sum() for known, _ in splits), default=0))
+        rounds = (
+            (fit_model(sample.take(known), settings, n_jobs), sample.rows[held_out], held_out)
+            for known, held_out in splits
+        )
     if not ks:
         return
-    if whole is not None:
-        totals = _scored(whole, None, sample.targets, weights, ks) / weights.sum()
-    else:
-        totals = _over_splits(sample, settings, splits or [], weights, ks, n_jobs)
-    for weighting, losses, errors in zip(WEIGHTINGS, *totals, strict=True):
+    weightings = AVERAGES if sample.classes is None else VOTES
+    totals, tested = np.zeros((2, len(weightings), len(ks))), 0.0
+    for model, rows, held_out in rounds:
+        totals += _costs(model, rows, sample.targets[held_out], ks, weightings) @ weights[held_out]
+        tested += weights[held_out].sum()
+    losses, errors = totals / (tested or 1.0)
+    if sample.classes is None:
+        errors = np.sqrt(errors)
+        losses = np.square(errors / (np.ptp(sample.targets[weights > 0]) or 1.0))
+    for weighting, loss, error in zip(weightings, losses, errors, strict=True):
         # Rounded, so that the plainer setting wins what is really a tie.
-        priced = (losses * (1 + PRICE_OF_K * np.log(ks))).round(9)
+        priced = (loss * (1 + PRICE_OF_K * np.log(ks))).round(DIGITS)
         best = replace(settings, n_neighbors=ks[priced.argmin()], weights=weighting)
-        yield Trial(best, float(priced.min()), dict(zip(ks, errors.tolist(), strict=True)))
+        yield Trial(best, float(priced.min()), dict(zip(ks, error.tolist(), strict=True)))
 
 
-def _ks_for(sample: Examples, settings: Settings) -> list[int]:
-    if settings.class_weight is None:
-        return [*KS]
-    sizes = np.bincount(sample.targets, sample.counts)
-    rarest = sizes[sizes > 0].min() / sizes.sum()
-    return [*KS, *(k for k in LARGE_KS if k * rarest <= RARE_VOTERS)]
+def _ks_for(sample: Examples, settings: Settings, most: int) -> list[int]:
+    ks = [*KS]
+    if settings.class_weight is not None:
+        sizes = np.bincount(sample.targets, sample.counts)
+        rarest = sizes[sizes > 0].min() / sizes.sum()
+        ks += [k for k in LARGE_KS if k * rarest <= RARE_VOTERS]
+    return [k for k in ks if k <= most]
 
 
-def _over_splits(
-    sample: Examples,
-    settings: Settings,
-    splits: list[Split],
-    weights: Floats,
+def _costs(
+    model: Fitted,
+    rows: Floats | None,
+    truth: NDArray[Any],
     ks: list[int],
-    n_jobs: int | None,
+    weightings: Sequence[str],
 ) -> Floats:
-    totals = np.zeros((2, len(WEIGHTINGS), len(ks)))
-    for known, held_out in splits:
-        model = fit_model(sample.take(known), settings, n_jobs)
-        truth = sample.targets[held_out]
-        totals += _scored(model, sample.rows[held_out], truth, weights[held_out], ks)
-    return totals / (sum(float(weights[split.held_out].sum()) for split in splits) or 1.0)
+    """The loss and the error, each by (weighting, k, row). For a number both are the square.
 
-
-def _scored(
-    model: Classifier, rows: Floats | None, truth: Integers, weights: Floats, ks: list[int]
-) -> Floats:
-    """The summed loss and the summed error, each by (weighting, k).
-
-    The loss is the Brier score of the shares of the vote. It is far steadier than the error.
+    For a class the loss is the Brier score of the shares, which is far steadier than the error.
     """
-    answers = model.by_k(rows, ks, WEIGHTINGS)
+    answers = model.by_k(rows, ks, weightings)
+    if not isinstance(model, Classifier):
+        return np.array([np.square(answers - truth)] * 2)
     errors = answers.argmax(axis=3) != truth
     answers[:, :, np.arange(len(truth)), truth] -= 1
-    totals: Floats = np.array([np.einsum("wkrc,wkrc->wkr", answers, answers), errors]) @ weights
-    return totals
+    return np.array([np.einsum("wkrc,wkrc->wkr", answers, answers), errors])

@@ -10,6 +10,7 @@ from knn_hy.ml.engine import Floats, Integers
 from knn_hy.ml.model.examples import Examples
 from knn_hy.ml.settings import is_whole
 
+PERIODS = 5
 LEAST_PAST_KEPT = 0.5
 
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from knn_hy.ml.engine import Floats, Integers
-from knn_hy.ml.holdout.groups import joined
 from knn_hy.ml.model.crowds import row_hashes
 from knn_hy.ml.model.examples import Examples
+from knn_hy.ml.model.holdout.groups import joined
 
 RARE = 0.5  # a row is rare if chance would put fewer than this many like it in the table
 BEYOND_CHANCE = 3  # times as many rare rows must repeat as chance explains
