@@ -90,7 +90,4 @@ def _plain_pairs(pairs: Iterable[tuple[Any, ...]]) -> list[tuple[Any, Any]]:
 
 
 def _plain_examples(examples: Iterable[Example]) -> list[Example]:
-    return [
-        Example(plain(number), plain(label), dict(_plain_pairs(attributes.items())))
-        for number, label, attributes in examples
-    ]
+    return [*map(guard.plain_example, examples)]

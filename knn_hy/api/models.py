@@ -31,8 +31,9 @@ class Undecided:
 class Model(ABC):
     """What a learner makes of its examples. Print it to read it."""
 
-    def __init__(self, examples: Examples) -> None:
-        self._examples = guard.training_examples(examples)
+    def __init__(self, examples: list[Example]) -> None:
+        """`examples` are those that `prepared` gives."""
+        self._examples = examples
 
     def predict(self, instance: Instance) -> Any:
         """The class of `instance`, or an `Undecided` that says why there is none."""
@@ -45,7 +46,7 @@ class Model(ABC):
 class BayesTable(Model):
     """Naive Bayes: how often each value goes with each class."""
 
-    def __init__(self, examples: Examples) -> None:
+    def __init__(self, examples: list[Example]) -> None:
         super().__init__(examples)
         self.totals, self.counts = port.naive_bayes(self._examples)
 
@@ -75,7 +76,7 @@ class BayesTable(Model):
 class Tree(Model):
     """A decision tree. `root` is class counts, or (attribute, {value: subtree})."""
 
-    def __init__(self, examples: Examples) -> None:
+    def __init__(self, examples: list[Example]) -> None:
         super().__init__(examples)
         self.root = port.id3(self._examples)
 
@@ -95,7 +96,7 @@ class Tree(Model):
 class Rules(Model):
     """If-then rules. `rules` is a list of (class, {attribute: value})."""
 
-    def __init__(self, examples: Examples, learn: "port.RuleLearner") -> None:
+    def __init__(self, examples: list[Example], learn: "port.RuleLearner") -> None:
         super().__init__(examples)
         self.rules = learn(self._examples)
 
@@ -111,24 +112,29 @@ class Rules(Model):
         )
 
 
+def prepared(examples: Examples) -> list[Example]:
+    """Checked `examples`, in Python's own types, which the learners compare much faster."""
+    return [*map(guard.plain_example, guard.training_examples(examples))]
+
+
 def naive_bayes(examples: Examples) -> BayesTable:
     """Unsmoothed Naive Bayes, learnt from `examples`."""
-    return BayesTable(examples)
+    return BayesTable(prepared(examples))
 
 
 def id3(examples: Examples) -> Tree:
     """The decision tree that splits `examples` by information gain."""
-    return Tree(examples)
+    return Tree(prepared(examples))
 
 
 def lgg(examples: Examples) -> Rules:
     """Rules built bottom up from `examples`, by least general generalisation."""
-    return Rules(examples, port.lgg)
+    return Rules(prepared(examples), port.lgg)
 
 
 def search(examples: Examples) -> Rules:
     """Rules built top down from `examples`, by general-to-specific covering search."""
-    return Rules(examples, port.search)
+    return Rules(prepared(examples), port.search)
 
 
 def _best(scores: Mapping[Any, Fraction | int], if_tied: str = "a tie") -> Any:

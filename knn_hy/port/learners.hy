@@ -5,6 +5,7 @@ A rule is a class and the conditions, a dict, under which it holds."
 
 (import collections [Counter]
         fractions [Fraction]
+        itertools [chain filterfalse]
         math [log2 prod])
 
 (defn labels [examples]
@@ -58,55 +59,51 @@ A rule is a class and the conditions, a dict, under which it holds."
   #(best (dfor [value group] (.items (split examples best))
                value (id3 group #(#* used best)))))
 
-;;; Rules
+;;; Rules. While they are learnt, an example is just the set of its #(name value) conditions.
 
 (defn covers [conditions instance]
   "Whether `instance` meets all `conditions`."
   (<= (.items conditions) (.items instance)))
 
-(defn covered [conditions examples]
-  "The `examples` that meet all `conditions`."
-  (lfor example examples :if (covers conditions example.attributes) example))
-
 (defn cover [examples find-rule]
   "For each class, rules from `find-rule` until every example of the class is covered."
-  (setv rules [])
+  (setv names (list (. examples [0] attributes))
+        described (lfor example examples
+                        #(example.label (frozenset (.items example.attributes))))
+        rules [])
+  (defn in-order [conditions]
+    (sorted conditions :key (fn [condition] (.index names (get condition 0)))))
   (for [label (labels examples)]
-    (setv positives (lfor example examples :if (= example.label label) example)
-          negatives (lfor example examples :if (!= example.label label) example))
+    (setv positives (lfor [its-label example] described :if (= its-label label) example)
+          negatives (lfor [its-label example] described :if (!= its-label label) example))
     (while positives
-      (setv conditions (find-rule positives negatives)
-            positives (lfor example positives
-                            :if (not (covers conditions example.attributes))
-                            example))
-      (.append rules #(label conditions))))
+      (setv conditions (find-rule positives negatives in-order)
+            positives (list (filterfalse (. (set conditions) issubset) positives)))
+      (.append rules #(label (dict conditions)))))
   rules)
 
-(defn generalise [positives negatives]
+(defn generalise [positives negatives in-order]
   "Bottom up: keep what the first of `positives` shares with the others, if no negative fits."
-  (setv conditions (. positives [0] attributes))
+  (setv conditions (get positives 0))
   (for [example positives]
-    (setv shared (dfor [name value] (.items conditions)
-                       :if (= value (get example.attributes name))
-                       name value))
-    (when (not (covered shared negatives))
+    (setv shared (& conditions example))
+    (when (and (!= shared conditions) (not (any (map shared.issubset negatives))))
       (setv conditions shared)))
-  conditions)
+  (in-order conditions))
 
-(defn specialise [positives negatives]
+(defn specialise [positives negatives in-order]
   "Top down: add the most precise condition, then the next, until no negative fits."
-  (setv conditions {})
-  (defn merit [condition]
-    (setv hits (len (covered condition positives)))
-    #((Fraction hits (+ hits (len (covered condition negatives)))) hits))
-  (while (and negatives
-              (setx choices (lfor name (. positives [0] attributes)
-                                  :if (not-in name conditions)
-                                  value (split positives name)
-                                  {name value})))
-    (|= conditions (max choices :key merit))
-    (setv positives (covered conditions positives)
-          negatives (covered conditions negatives)))
+  (setv conditions [])
+  (while (and negatives (< (len conditions) (len (get positives 0))))
+    (setv hits (Counter (chain #* positives))
+          misses (Counter (chain #* negatives))
+          best (max (in-order (gfor condition hits :if (not-in condition conditions) condition))
+                    :key (fn [condition]
+                           (setv count (get hits condition))
+                           #((/ count (+ count (.get misses condition 0))) count)))
+          positives (lfor example positives :if (in best example) example)
+          negatives (lfor example negatives :if (in best example) example))
+    (.append conditions best))
   conditions)
 
 (defn lgg [examples]

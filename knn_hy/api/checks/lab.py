@@ -99,7 +99,13 @@ def training_examples(examples: Any) -> Terms:
     return checked
 
 
-def instance_for(examples: Terms, instance: Any) -> Attributes:
+def plain_example(example: Example) -> Example:
+    """`example` with `str` for its words."""
+    attributes = {plain(name): plain(value) for name, value in example.attributes.items()}
+    return Example(plain(example.number), plain(example.label), attributes)
+
+
+def instance_for(examples: list[Example], instance: Any) -> Attributes:
     """The attributes of an `instance` that is to be classified by checked `examples`."""
     return _matching(instance, examples[0].attributes, "the instance", "the examples")
 
