@@ -1,6 +1,7 @@
 "What the article does with its tables: lay them out, and test them as R does."
 
 (import collections [namedtuple]
+        math [erfc exp fsum lgamma log sqrt]
         knn-hy.errors [InputError]
         knn-hy.terminal [aligned])
 
@@ -36,6 +37,17 @@
           p-value (if (< self.p-value (** 2 -52)) "< 2.2e-16" f"= {self.p-value :.4g}"))
     f"{self.method}\nX-squared = {statistic}, df = {self.df}, p-value {p-value}"))
 
+(defn chisq-tail [statistic df]
+  "The chance of a `statistic` at least this large, on a whole number of degrees of freedom."
+  (setv half (/ statistic 2))
+  (when (= half 0)
+    (return 1.0))
+  ;; From 0 or 1 degree, each two more add a term. In logarithms, so that none overflows.
+  (setv terms (gfor degrees (range (% df 2) df 2)
+                    :setv power (/ degrees 2)
+                    (exp (- (* power (log half)) half (lgamma (+ power 1))))))
+  (min 1.0 (+ (if (% df 2) (erfc (sqrt half)) 0) (fsum terms))))
+
 (defn chisq-test [counts]
   "Pearson's test of independence, with Yates' correction on 2 by 2.
 
@@ -56,5 +68,5 @@
         statistic (sum (gfor [gap expected] cells (/ (** (- gap yates) 2) expected))))
   (ChiSquared statistic
               df
-              (float (hy.I.scipy/special.chdtrc df statistic))
+              (chisq-tail statistic df)
               (+ "Pearson's Chi-squared test" (if yates " with Yates' continuity correction" ""))))

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
-from scipy.stats import chi2_contingency
+from scipy.stats import chi2, chi2_contingency
 
 import knn_hy
+from knn_hy.port.tables import chisq_tail
 
 
 def test_show_table():
@@ -33,6 +34,13 @@ def test_agreement_with_scipy():
         counts = generator.integers(1, 12, generator.integers(2, 5, 2))
         theirs = chi2_contingency(counts)
         assert knn_hy.chisq_test(counts)[:3] == pytest.approx((theirs[0], theirs[2], theirs[1]))
+
+
+@pytest.mark.parametrize("df", [1, 2, 3, 4, 9, 100, 2401, 40_000])
+def test_the_tail_agrees_with_scipy_from_end_to_end(df):
+    for chance in (1, 1 - 1e-9, 0.9, 0.5, 0.05, 1e-6, 1e-16, 1e-250):
+        statistic = chi2.isf(chance, df)
+        assert chisq_tail(statistic, df) == pytest.approx(chi2.sf(statistic, df), rel=1e-9, abs=0)
 
 
 def test_a_class_that_is_never_predicted_is_left_out():
