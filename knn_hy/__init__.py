@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from knn_hy.api.article import sample as sample
     from knn_hy.api.article import show_table as show_table
     from knn_hy.api.article import wine as wine
+    from knn_hy.api.votes import why as why
     from knn_hy.errors import InputError as InputError
     from knn_hy.ml.commands import evaluate as evaluate
     from knn_hy.ml.commands import explain as explain
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "api.article": "ChiSquared RandomState chisq_test classify distance iris make_table process "
     "read_data read_label sample show_table wine",
+    "api.votes": "why",
     "errors": "InputError",
     "ml.commands": "evaluate explain predict tune",
     "ml.estimators": "KNNClassifier KNNClassifierCV KNNRegressor KNNRegressorCV",

@@ -21,6 +21,7 @@ from knn_hy.api.lab import (
     sumw,
     without,
 )
+from knn_hy.api.votes import why_knn as why
 
 __all__ = [
     "Example",
@@ -41,5 +42,6 @@ __all__ = [
     "search",
     "sum",
     "sumw",
+    "why",
     "without",
 ]

@@ -39,7 +39,7 @@ def compare_learners(number: Any, examples: models.Examples) -> str:
         raise InputError(f"the comparison needs more than {_K} different examples")
     with_all = _results(test, everything)
     with_distinct = with_all if distinct == everything else _results(test, distinct)
-    rows = [
+    rows: list[list[object]] = [
         ["learner", "examples", f"example {number}", *_OUTCOMES],
         *([name, f"all {len(everything)}", *cells] for name, cells in with_all.items()),
         *([name, f"{len(distinct)} distinct", *cells] for name, cells in with_distinct.items()),
@@ -52,7 +52,9 @@ def _results(test: Example, examples: list[Example]) -> dict[str, list[object]]:
     results: dict[str, list[object]] = {}
     for name, classify in _LEARNERS.items():
         answer = classify(test.attributes, _others(test, examples))
-        counts = Counter(_outcome(classify(e.attributes, _others(e, examples)), e) for e in examples)
+        counts = Counter(
+            _outcome(classify(e.attributes, _others(e, examples)), e) for e in examples
+        )
         shown = answer.reason if isinstance(answer, models.Undecided) else prolog_repr(answer)
         results[name] = [shown, *(counts[outcome] for outcome in _OUTCOMES)]
     return results
