@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from knn_hy.errors import InputError as InputError
     from knn_hy.ml.commands import evaluate as evaluate
     from knn_hy.ml.commands import explain as explain
+    from knn_hy.ml.commands import fit as fit
     from knn_hy.ml.commands import predict as predict
     from knn_hy.ml.commands import tune as tune
     from knn_hy.ml.engine import compile_engine as compile_engine
@@ -38,17 +39,20 @@ if TYPE_CHECKING:
     from knn_hy.ml.plots import plot_confusion as plot_confusion
     from knn_hy.ml.plots import plot_errors as plot_errors
     from knn_hy.ml.plots import plot_regions as plot_regions
+    from knn_hy.ml.saved.fitted import FittedModel as FittedModel
+    from knn_hy.ml.saved.fitted import load_model as load_model
 
 _EXPORTS = {
     "api.article": "ChiSquared RandomState chisq_test classify distance iris make_table process "
     "read_data read_label sample show_table wine",
     "api.votes": "why",
     "errors": "InputError",
-    "ml.commands": "evaluate explain predict tune",
+    "ml.commands": "evaluate explain fit predict tune",
     "ml.estimators": "KNNClassifier KNNClassifierCV KNNRegressor KNNRegressorCV",
     "ml.engine": "compile_engine",
     "ml.files": "Dataset load_dataset",
     "ml.plots": "plot_confusion plot_errors plot_regions",
+    "ml.saved.fitted": "FittedModel load_model",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 ML_NAMES = [name for name, module in _HOMES.items() if module.startswith("ml.")]

@@ -11,6 +11,7 @@ from knn_hy.textfiles import decode, read_text
 
 _ML_COMMANDS = {
     "evaluate": "score k-NN on your own file",
+    "fit": "train on a file once, and save the model",
     "predict": "classify the rows of one file by those of another",
     "explain": "show the neighbours behind one prediction",
     "tune": "choose k and the other settings for a file",

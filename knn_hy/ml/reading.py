@@ -16,7 +16,9 @@ ColumnName = str | int
 
 def _option(default: Any, metavar: str | None, meaning: str) -> Any:
     """An option whose default is () takes one item or several."""
-    return field(default=default, metadata={"metavar": metavar, "help": meaning})
+    return field(
+        default=default, metadata={"help": meaning} | ({"metavar": metavar} if metavar else {})
+    )
 
 
 @dataclass(frozen=True)
@@ -45,9 +47,9 @@ class Reading:
     def __post_init__(self) -> None:
         for option in fields(self):
             if option.default == ():
-                object.__setattr__(self, option.name, _several(getattr(self, option.name)))
+                object.__setattr__(self, option.name, several(getattr(self, option.name)))
         if self.missing is not None:
-            object.__setattr__(self, "missing", tuple(map(str, _several(self.missing))))
+            object.__setattr__(self, "missing", tuple(map(str, several(self.missing))))
         if self.separator is not None and not re.fullmatch(
             r'[^\w"\r\n\x7f-\U0010ffff]', str(self.separator)
         ):
@@ -73,7 +75,8 @@ READING_OPTIONS = tuple(option.name for option in fields(Reading))
 QUERY_OPTIONS = ("missing", "keep_case", "separator", "decimal", "encoding")
 
 
-def _several(value: Any) -> tuple[Any, ...]:
+def several(value: Any) -> tuple[Any, ...]:
+    """One item, or any number of them, as a tuple."""
     is_one = isinstance(value, str) or not isinstance(value, Iterable)
     return () if value is None else (_plain(value),) if is_one else tuple(map(_plain, value))
 

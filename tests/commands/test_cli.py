@@ -1,5 +1,6 @@
 """`explain`, `tune`, and what the commands share."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -56,6 +57,39 @@ def test_tune_shows_the_error_for_each_k():
         predict("plants.csv", "new.csv", **result.settings).shares
         == predict("plants.csv", "new.csv").shares
     )
+
+
+def test_tune_and_explain_as_json(run):
+    tuned, result = json.loads(run("tune plants.csv --json").out), tune("plants.csv")
+    assert tuned["settings"] == result.settings
+    assert tuned["errors"] == {str(k): error for k, error in result.errors.items()}
+    why = json.loads(run("explain plants.csv new.csv --row 2 -k 3 --json").out)
+    result = explain("plants.csv", "new.csv", row=1, k=3)
+    assert why["query"] == {"height": 2.6, "mass": None, "soil": "sand"}
+    assert why["prediction"] == result.prediction
+    assert [voter["line"] for voter in why["neighbors"]] == result.lines
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "evaluate a.svg -k 1 --plot",
+        "evaluate plants.csv --test a.svg -k 1 --plot",
+        "explain plants.csv a.svg -k 1 --plot",
+        "tune a.svg --plot",
+        "fit a.svg -k 1 -o",
+    ],
+)
+def test_no_output_replaces_an_input(run, command):
+    Path("a.svg").write_text(Path("plants.csv").read_text())
+    assert "is an input" in run(command, "a.svg").err
+    assert Path("a.svg").read_text() == Path("plants.csv").read_text()
+
+
+def test_numpys_whole_numbers_are_whole_numbers():
+    three = np.int64(3)
+    assert "3-fold" in evaluate("plants.csv", k=three, folds=three, seed=three).method
+    assert explain("plants.csv", "plants.csv", k=1, row=three).lines == [5]
 
 
 @pytest.mark.parametrize(
@@ -164,7 +198,9 @@ def test_small_runs_import_only_what_they_need():
         "with contextlib.suppress(SystemExit): main(['evaluate', '--help'])\n"
         "assert 'pandas' not in sys.modules\n"
         "assert main(['predict', 'plants.csv', 'new.csv']) == 0\n"
-        "assert not {'numba', 'matplotlib'} & set(sys.modules)"
+        "assert main(['fit', 'plants.csv', '-k', '3', '-o', 'm.knn']) == 0\n"
+        "assert main(['explain', 'm.knn', 'new.csv']) == 0\n"
+        "assert not {'numba', 'matplotlib', 'sklearn', 'scipy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
 

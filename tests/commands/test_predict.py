@@ -2,9 +2,11 @@ import csv
 import io
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
-from knn_hy import InputError, KNNClassifier, load_dataset, predict
+from knn_hy import KNNClassifier, load_dataset, predict
 
 
 def rows_of(text):
@@ -85,17 +87,56 @@ def test_nor_is_a_file_that_comes_by_standard_input(run, monkeypatch):
         assert "is an input" in run("predict plants.csv - -o new.csv").err
 
 
-def test_a_failed_write_leaves_the_old_file(folder, monkeypatch):
-    def fill_the_disk(path, data):
-        path.write_text(data[:10].decode())
-        raise OSError(28, "No space left on device")
+def test_a_file_may_start_with_a_minus_sign(run):
+    assert run("predict plants.csv new.csv -k 1 -o -1out.csv").status == 0
+    assert len(rows_of(Path("-1out.csv").read_text())) == 3
 
-    Path("out.csv").write_text("old")
-    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
-    with pytest.raises(InputError, match="No space"):
-        predict("plants.csv", "new.csv", k=1, output="out.csv")
-    assert Path("out.csv").read_text() == "old"
-    assert {file.name for file in folder.iterdir()} == {"plants.csv", "new.csv", "out.csv"}
+
+@pytest.mark.parametrize(
+    ("header", "start"), [("größe", "\ufeffgröße,"), ("ID", '"ID",'), ("id", "id,")]
+)
+def test_a_written_file_opens_rightly_in_excel(header, start):
+    predict("plants.csv", {header: 1, "soil": "clay", "mass": 0, "height": 0}, k=1, output="a.csv")
+    assert Path("a.csv").read_text(encoding="utf-8").startswith(start)
+
+
+def test_probabilities_give_a_column_for_each_class(run):
+    header, *rows = rows_of(run("predict plants.csv plants.csv -k 7 --probabilities").out)
+    data = load_dataset("plants.csv")
+    expected = KNNClassifier(7).fit(data.X, data.y).predict_proba(data.X)
+    assert header[-5:] == ["prediction", "share", "fern", "moss", "reed"]
+    assert np.array(rows)[:, -3:].astype(float) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("options", "header", "first"),
+    [
+        ("--columns id,1", "id,soil,prediction,share", "007,clay,fern,1"),
+        ("--columns id,kind", "id,kind", "007,fern"),
+        ("--columns share,Plant=id", "share,Plant", "1,007"),
+        ("--columns id,kind=reed --probabilities", "id,kind", "007,0"),
+    ],
+)
+def test_columns_pick_what_is_written(run, options, header, first):
+    assert run(f"predict plants.csv new.csv -k 1 {options}").out.split()[:2] == [header, first]
+
+
+def test_labels_that_the_queries_have_are_not_replaced_by_predictions():
+    frame = predict("plants.csv", "plants.csv", k=9, columns="kind").frame
+    assert list(frame) == ["kind", "prediction", "share"]
+    assert (
+        frame["kind"].tolist()
+        == load_dataset("plants.csv").y.tolist()
+        != frame["prediction"].tolist()
+    )
+
+
+def test_the_frame_keeps_the_index_and_the_types_of_the_queries():
+    queries = pd.read_csv("plants.csv").iloc[[40, 2, 2, 9]]
+    result = predict("plants.csv", queries, k=1, probabilities=True)
+    pd.testing.assert_frame_equal(result.frame.iloc[:, :5], queries)
+    assert result.frame["prediction"].tolist() == queries["kind"].tolist()
+    assert result.probabilities.index.equals(queries.index)
 
 
 def test_its_own_output_can_be_a_query(run):

@@ -1,6 +1,6 @@
-"""`evaluate`, `predict`, `explain` and `tune`, as functions and, in `cli`, as commands.
+"""`evaluate`, `fit`, `predict`, `explain` and `tune`, as functions and, in `cli`, as commands.
 
-Each is imported on first use, so that `--help` does not wait for pandas and scikit-learn.
+Each is imported on first use, so that `--help` does not wait for pandas.
 """
 
 from importlib import import_module
@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from knn_hy.ml.commands.evaluation import evaluate
     from knn_hy.ml.commands.explanation import explain
+    from knn_hy.ml.commands.fitting import fit
     from knn_hy.ml.commands.prediction import predict
     from knn_hy.ml.commands.tuning import tune
 
-__all__ = ["evaluate", "explain", "predict", "tune"]
+__all__ = ["evaluate", "explain", "fit", "predict", "tune"]
 _HOMES = {
     "evaluate": "evaluation",
     "explain": "explanation",
+    "fit": "fitting",
     "predict": "prediction",
     "tune": "tuning",
 }

@@ -2,12 +2,17 @@
 
 import argparse
 import csv
+import re
+from dataclasses import fields
 from typing import Any, NoReturn
 
 from knn_hy.errors import InputError
+from knn_hy.ml.reading import Reading
+from knn_hy.ml.settings import Settings
 
 _SUMMARIES = {
     "evaluate": "Measure how well a file's rows are classified by a model that has not seen them.",
+    "fit": "Train a model once, and save it for predict, explain and evaluate --test.",
     "predict": "Write the query rows as CSV, each with its prediction and share of the vote.",
     "explain": "Show the neighbours behind one prediction, and the columns behind the distances.",
     "tune": "Choose the settings for a file, and show the error against k.",
@@ -15,6 +20,11 @@ _SUMMARIES = {
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # As from Python 3.14, a point such as -1.5,2 or a file such as -1.csv is not an option.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see {self.prog} --help)")
 
@@ -29,33 +39,40 @@ def parser_for(command: str) -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("data", metavar="FILE", help="labelled rows: CSV, workbook, ARFF, Prolog, or - for stdin")
+    saved = "" if command in ("fit", "tune") else "a saved model, or "
+    add("data", metavar="FILE", help=f"{saved}labelled rows: CSV, workbook, ARFF, ..., - for stdin")
     if command == "evaluate":
         add("--test", metavar="FILE", help="score this file instead of cross-validating")
         add("--folds", metavar="N", type=int, help="folds of stratified cross-validation (5)")
         add("--leave-one-out", "--loo", action="store_true", help="one fold for each row")
-        add("--json", action="store_true", help="print the result as JSON")
+    if command == "fit":
+        add("-o", "--output", metavar="FILE", required=True, help="where to save it, as model.knn")
     if command == "predict":
         add("queries", metavar="QUERIES", help="the rows to classify")
         add("-o", "--output", metavar="FILE", help="write here instead of to standard output")
+        add("--probabilities", action="store_true", help="add a column for each class's share")
+        add("--columns", metavar="COLS", **_SEVERAL, help=_COLUMNS)
     if command == "explain":
         add("query", metavar="QUERY", nargs="*", help="a file, 5.1,3.5,... or name=value ...")
         add("--point", help="the same as a QUERY that is not a file")
         add("--row", metavar="N", type=int, help="which row of the query file, from 1 (1)")
         add("--axes", metavar="COL,COL", type=split, help="the two columns to plot")
-    if command != "predict":
+    if command not in ("fit", "predict"):
+        add("--json", action="store_true", help="print the result as JSON")
         add("--plot", metavar="FILE", help="also draw a picture, as .png or .svg")
     add("--seed", metavar="N", type=int, help="for the folds and for tuning (0)")
     add("--jobs", metavar="N", type=int, dest="n_jobs", help="threads to use (all cores)")
-    if command != "tune":
+    if command not in ("fit", "tune"):
         add("--query-sheet", metavar="NAME", help="the sheet that holds the queries or test rows")
+    if command != "tune":
         _add_model_options(parser)
     _add_file_options(parser)
     parser.usage = f"%(prog)s FILE{_SECOND_ARGUMENT.get(command, '')} [options]"
     return parser
 
 
-_SECOND_ARGUMENT = {"predict": " QUERIES", "explain": " QUERY"}
+_SECOND_ARGUMENT = {"fit": " -o MODEL", "predict": " QUERIES", "explain": " QUERY"}
+_COLUMNS = "the query columns to write; with the label's name among them, nothing else"
 
 
 def _add_model_options(parser: argparse.ArgumentParser) -> None:
@@ -65,35 +82,40 @@ def _add_model_options(parser: argparse.ArgumentParser) -> None:
     )
     add = parser.add_argument_group(*title).add_argument
     add("-k", metavar="N", type=int, help="how many neighbours vote (5)")
-    add("--metric", metavar="NAME", help="(euclidean), manhattan, chebyshev or hamming")
-    add("--weights", metavar="NAME", help="(uniform), distance or inverse_square")
-    add("--scale", metavar="NAME", type=_or_none, help="(standard), range, rank or none")
-    add("--learn", metavar="NAME", type=_or_none, help="(none), relevance or discriminant")
-    add("--ties", metavar="NAME", help="(fair), article or smallest")
+    for option in fields(Settings):
+        if choices := option.metadata.get("choices"):
+            default, *others = (str(choice).lower() for choice in choices)
+            meaning = f"{option.metadata['help']}: ({default}), {', '.join(others)}"
+            add(f"--{option.name}", metavar="NAME", type=_or_none, help=meaning)
     add("--column-weights", metavar="W,...", type=_weights, help="one for each feature, or name=W")
 
 
 def _add_file_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading the file").add_argument
-    several: dict[str, Any] = {"type": split, "action": "extend"}
-    add("--label", metavar="COL", help="the column to predict")
-    add("--features", metavar="COLS", **several, help="use these columns only")
-    add("--ignore", metavar="COLS", **several, help="leave these out")
-    add("--keep", metavar="COLS", **several, help="use these, though they look like ids or text")
-    add("--categorical", metavar="COLS", **several, help="these hold codes, not amounts")
-    add("--missing", metavar="MARKS", **several, help="what marks a gap, instead of ?, NA, ...")
-    add("--keep-case", action="store_true", help="keep apart categories that differ in case")
-    add("--header", action=argparse.BooleanOptionalAction, help="whether columns have names")
-    add("--skip", metavar="N", type=int, help="lines to skip at the top")
-    add("--separator", metavar="CHAR", type=_separator, help="what separates cells; tab for a tab")
-    add("--decimal", metavar="CHAR", help="the decimal mark: . or ,")
-    add("--encoding", metavar="NAME", help="of a text file (utf-8)")
-    add("--sheet", metavar="NAME", help="of a workbook")
+    by_metavar: dict[str, dict[str, Any]] = {
+        "COLS": _SEVERAL,
+        "MARKS": _SEVERAL,
+        "N": {"type": int},
+    }
+    by_name: dict[str, dict[str, Any]] = {
+        "header": {"action": argparse.BooleanOptionalAction},
+        "keep_case": {"action": "store_true"},
+        "regress": {"action": "store_true"},
+        "separator": {"type": _separator},
+    }
+    for option in fields(Reading):
+        how = by_name.get(option.name) or by_metavar.get(option.metadata.get("metavar", ""), {})
+        add(f"--{option.name.replace('_', '-')}", **option.metadata, **how)
+        if option.name == "regress":
+            add("--classify", dest="regress", action="store_false", help="its numbers are classes")
 
 
 def split(text: str) -> list[str]:
     """At commas, as in CSV: an item that holds one goes in double quotes."""
     return [item.strip() for row in csv.reader(text.splitlines()) for item in row]
+
+
+_SEVERAL: dict[str, Any] = {"type": split, "action": "extend"}
 
 
 def named(items: list[str]) -> dict[str, str]:

@@ -18,12 +18,12 @@ from knn_hy.terminal import printable
 def main(argv: Sequence[str]) -> int:
     """`argv` starts with the name of the command."""
     command, *words = argv
-    # A space keeps argparse from taking a point such as -1.5,2 for an option.
-    words = [f" {word}" if re.match(r"-\.?\d", word) else word for word in words]
     options = vars(parser_for(command).parse_intermixed_args(words))
     if command == "explain":
         _read_query(options)
     if options.get("output") == "-":
+        if command == "fit":
+            raise InputError("a model is not text: name a file for it, as in -o model.knn")
         del options["output"]
     if [options.get(name) for name in ("data", "test", "queries", "query")].count("-") > 1:
         raise InputError("only one file can come from standard input")
@@ -34,23 +34,29 @@ def main(argv: Sequence[str]) -> int:
 
 
 def _run(command: str, options: dict[str, Any]) -> None:
+    from knn_hy.ml.commands.training import opened
     from knn_hy.ml.display import as_text
-    from knn_hy.ml.engine import Search
-    from knn_hy.ml.files import load_dataset
 
-    Search.expect_one_job()
     wants_json = options.pop("json", False)
     reading = {name: options.pop(name) for name in READING_OPTIONS if name in options}
-    data = load_dataset(options.pop("data"), **reading)
+    data = opened(options.pop("data"), reading.pop("label", None), reading)
+    said = len(data.notes)
     _say(data.notes)  # now, so that a wrong label can be seen before any long work
     result = getattr(commands, command)(data, **options)
-    _say(result.notes[len(data.notes) :])
+    _say(result.notes[said:])
     if wants_json:
-        print(json.dumps(result.as_dict()))
+        print(json.dumps(result.as_dict(), default=str))
+    elif command == "fit":
+        _say([f"Wrote the model, with its training rows, to {options['output']}."])
     elif command != "predict":
         print(as_text(result.blocks()))
     elif "output" not in options:
-        sys.stdout.write(re.sub(r"[^\t\n]+", lambda line: printable(line[0]), result.as_csv()))
+        sys.stdout.write(_printable_lines(result.as_csv()))
+
+
+def _printable_lines(text: str) -> str:
+    is_plain = text.replace("\n", "").isprintable()
+    return text if is_plain else re.sub(r"[^\t\n]+", lambda line: printable(line[0]), text)
 
 
 def _say(notes: Iterable[str]) -> None:

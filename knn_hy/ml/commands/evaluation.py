@@ -1,6 +1,5 @@
 """`evaluate`: how well rows are classified by a model that has learnt nothing from them."""
 
-import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -13,23 +12,23 @@ from knn_hy.errors import InputError
 from knn_hy.ml.commands.output import check_picture
 from knn_hy.ml.commands.progress import progress
 from knn_hy.ml.commands.scores import Evaluation
-from knn_hy.ml.commands.training import Training, as_flags, prepare, settings_of, vote
+from knn_hy.ml.commands.training import Trainer, Training, as_flags, prepare, votes
 from knn_hy.ml.display import counted, listed, quoted
 from knn_hy.ml.files import Dataset, Source
 from knn_hy.ml.files.queries import load_queries
 from knn_hy.ml.files.training import unlabelled_note
+from knn_hy.ml.model.holdout.folds import Split, shuffled_splits
 from knn_hy.ml.reading import ColumnName
+from knn_hy.ml.settings import is_whole
 from knn_hy.textfiles import FilePath
 
 # Leave-one-out fits once for each row, unless the model learns no scale or mean.
 MAX_FITS = 50_000
 MAX_TUNED_FITS = 1_000
 
-Split = tuple[NDArray[np.intp], NDArray[np.intp]]
-
 
 def evaluate(
-    data: Source,
+    data: Trainer,
     label: ColumnName | None = None,
     *,
     test: Source | None = None,
@@ -46,10 +45,12 @@ def evaluate(
     """
     if (test is not None) + (folds is not None) + leave_one_out > 1:
         raise InputError("choose one of --test, --folds and --leave-one-out")
-    check_picture(plot)
+    check_picture(plot, [data, test])
     training = prepare(data, label, options)
     if test is not None:
         result = _on_test_file(training, test, query_sheet)
+    elif training.saved:
+        raise InputError("a fitted model has seen its own rows: score it on others with --test")
     else:
         result = _on_own_rows(training, None if leave_one_out else 5 if folds is None else folds)
     if plot is not None:
@@ -64,64 +65,60 @@ def _on_test_file(training: Training, test: Source, sheet: str | None) -> Evalua
     queries = load_queries(test, data, sheet, to_score=True)
     if queries.y is None or queries.y.isna().all():
         raise InputError(f"{queries.source} has no {data.label} to score against: try predict")
-    model = training.fit()
-    notes = training.notes(model) + queries.notes
+    fitted = training.fitted()
+    notes = fitted.notes + queries.notes
     has_label = queries.y.notna().to_numpy()
     if not has_label.all():
         notes.append(f"{queries.source}: {unlabelled_note(queries.table.lines[~has_label])}")
     truth = queries.y[has_label]
-    if len(unseen := truth[~truth.isin(model.classes_.tolist())]):
+    if len(unseen := truth[~truth.isin(data.y.unique().tolist())]):
         labels, rows = listed([*map(quoted, unseen.unique())]), counted(len(unseen), "row")
         notes.append(
             f"{queries.source}: Training never saw the label {labels} ({rows}, all wrong)."
         )
-    predictions, _ = vote(model, queries.X[has_label])
-    return _scored(data, truth, predictions, f"on {queries.source}", settings_of(model), notes)
+    predictions = np.concatenate(
+        [labels for labels, _ in votes(fitted.model, queries.rows[has_label])]
+    )
+    return _scored(data, truth, predictions, f"on {queries.source}", fitted.settings, notes)
 
 
 def _on_own_rows(training: Training, folds: int | None) -> Evaluation:
     """With no number of `folds`, by leave-one-out."""
     data, count = training.data, len(training.data)
-    if folds is not None and (not isinstance(folds, int) or folds < 2):
+    if folds is not None and (not is_whole(folds) or folds < 2):
         raise InputError("the number of folds must be a whole number of 2 or more")
     if folds is None or folds >= count:
         method, predictions = "by leave-one-out", _leaving_one_out(training)
     else:
         method = f"by {folds}-fold cross-validation"
-        predictions = _cross_validated(training, _stratified(data.y, folds, training.seed), folds)
+        splits = shuffled_splits(training.examples, folds, training.seed)
+        predictions = _cross_validated(training, splits, folds)
     if training.settings:
-        return _scored(data, data.y, predictions, method, training.settings, [*data.notes])
-    settings = settings_of(training.fit())
+        return _scored(
+            data, data.y, predictions, method, training.settings.changed(), [*data.notes]
+        )
+    settings = training.fit().settings.changed()
     chosen = f"Tuned inside each fold. On all the rows, the choice is: {as_flags(settings)}"
     return _scored(data, data.y, predictions, method, settings, [*data.notes, chosen])
 
 
-def _stratified(y: pd.Series, folds: int, seed: int) -> list[Split]:
-    from sklearn.model_selection import KFold, StratifiedKFold
-
-    classes, _ = pd.factorize(y)
-    splitter = StratifiedKFold if np.bincount(classes).max() >= folds else KFold
-    # A class with fewer rows than there are folds is simply absent from some.
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        return list(splitter(folds, shuffle=True, random_state=seed).split(classes, classes))
-
-
 def _leaving_one_out(training: Training) -> NDArray[Any]:
-    if training.settings and _learns_only_the_rows(training):
+    if _learns_only_the_rows(training):
         return training.fit().predict(None)
     rows = np.arange(len(training.data))
-    splits = ((np.delete(rows, row), rows[row : row + 1]) for row in rows)
+    splits = (Split(np.delete(rows, row), rows[row : row + 1]) for row in rows)
     return _cross_validated(training, splits, len(rows))
 
 
 def _learns_only_the_rows(training: Training) -> bool:
     """Whether one search can serve every row, with no scale or mean that a row has swayed."""
-    if training.settings.get("learn"):
+    settings = training.settings
+    if settings is None or settings.learn:
         return False
-    numbers = training.data.X.select_dtypes("float")
-    if numbers.empty or training.settings.get("metric") == "hamming":
+    numbers = training.data.X.select_dtypes(exclude="category")
+    if numbers.empty or settings.metric == "hamming":
         return True
-    return training.settings.get("scale", "standard") is None and not numbers.isna().any(axis=None)
+    return settings.scale is None and not numbers.isna().any(axis=None)
 
 
 def _cross_validated(training: Training, splits: Iterable[Split], count: int) -> NDArray[Any]:
@@ -129,7 +126,7 @@ def _cross_validated(training: Training, splits: Iterable[Split], count: int) ->
         raise InputError(f"that needs {count:,} fits, and the limit is {most:,}: use fewer --folds")
     predictions = np.empty(len(training.data), dtype=object)
     for known, held_out in progress(splits, "Evaluating", count):
-        predictions[held_out] = training.fit(known).predict(training.data.X.iloc[held_out])
+        predictions[held_out] = training.fit(known).predict(training.examples.rows[held_out])
     return predictions
 
 

@@ -9,14 +9,16 @@ import pandas as pd
 
 from knn_hy.errors import InputError
 from knn_hy.ml.commands.output import check_picture
-from knn_hy.ml.commands.training import prepare, settings_of
+from knn_hy.ml.commands.training import Trainer, prepare
 from knn_hy.ml.display import Block, Grid, Report, counted, listed
 from knn_hy.ml.files import Dataset, Source
 from knn_hy.ml.files.queries import load_queries
 from knn_hy.ml.files.table import find_column
 from knn_hy.ml.model import Explanation
+from knn_hy.ml.model import explain as explained
 from knn_hy.ml.reading import ColumnName
-from knn_hy.ml.schema.numbers import format_number
+from knn_hy.ml.schema.spellings import text_of
+from knn_hy.ml.settings import is_whole
 from knn_hy.textfiles import FilePath
 
 MOST_SHOWN = 15  # neighbours, and columns
@@ -39,6 +41,24 @@ class Reasons(Report):
     @property
     def lines(self) -> list[int]:
         return [int(self.data.lines[voter.row]) for voter in self.explanation.neighbors]
+
+    def as_dict(self) -> dict[str, Any]:
+        why = self.explanation
+        voters = zip(why.neighbors, self.lines, strict=True)
+        return {
+            "label": self.data.label,
+            "query": {
+                name: None if pd.isna(value) else value
+                for name, value in self.query.to_dict().items()
+            },
+            "prediction": why.prediction,
+            "share": why.share,
+            "votes": {text_of(label): total for label, total in why.votes.items()},
+            "neighbors": [{"line": line} | voter._asdict() for voter, line in voters],
+            "column_shares": why.column_shares,
+            "settings": self.settings,
+            "notes": self.notes,
+        }
 
     def blocks(self) -> list[Block]:
         votes = [f"{total:.4g} for {label}" for label, total in self.explanation.votes.items()]
@@ -87,11 +107,11 @@ def _chief(shares: dict[Hashable, float]) -> str:
 
 
 def _shown(value: Any) -> str:
-    return "?" if pd.isna(value) else value if isinstance(value, str) else format_number(value)
+    return "?" if pd.isna(value) else text_of(value)
 
 
 def explain(
-    data: Source,
+    data: Trainer,
     query: Source | Sequence[Any] | dict[str, Any],
     label: ColumnName | None = None,
     *,
@@ -106,20 +126,25 @@ def explain(
     `options` are as for `predict`. `plot` names a picture of the decision regions over the two
     columns in `axes`, by default the first two features.
     """
-    check_picture(plot)
+    check_picture(plot, [data, query])
     training = prepare(data, label, options)
     data = training.data
     queries = load_queries(query, data, query_sheet)
-    if not isinstance(row, int) or not 0 <= row < len(queries.X):
+    if not is_whole(row) or not 0 <= row < len(queries.X):
         raise InputError(
             f"there is no such row: {queries.source} has {counted(len(queries.X), 'row')}"
         )
-    columns = [find_column([*data.schema.roles], axis) for axis in axes or data.features[:2]]
-    point = queries.X.iloc[[row]]
-    model = training.fit()
+    fitted, point = training.fitted(), queries.X.iloc[[row]]
     if plot is not None:
+        from knn_hy.ml.estimators.tuned import estimator_of
         from knn_hy.ml.plots import plot_regions
 
-        plot_regions(data.X, data.y, columns, point, model, file=Path(plot))
-    notes = training.notes(model) + queries.notes
-    return Reasons(model.explain(point)[0], point.iloc[0], data, settings_of(model), notes)
+        columns = (
+            [find_column([*data.schema.roles], axis) for axis in axes]
+            if axes
+            else data.features[:2]
+        )
+        plot_regions(data.X, data.y, columns, point, estimator_of(fitted.model), file=Path(plot))
+    explanation = explained(fitted.model, queries.rows[[row]])[0]
+    notes = fitted.notes + queries.notes
+    return Reasons(explanation, point.astype(object).iloc[0], data, fitted.settings, notes)

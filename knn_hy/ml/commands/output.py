@@ -1,23 +1,22 @@
-"""Write results: as CSV that a spreadsheet cannot run, whole or not at all, never over an input."""
+"""Results as CSV that a spreadsheet opens rightly and cannot run, and where they may be written."""
 
 import csv
 import io
-import os
 import re
-import secrets
-import shutil
-import sys
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 
 from knn_hy.errors import InputError
-from knn_hy.ml.files.contents import STANDARD_INPUT
+from knn_hy.ml.files import Dataset
+from knn_hy.ml.files.contents import PACKED
 from knn_hy.ml.files.formats import WORKBOOKS
-from knn_hy.ml.schema.numbers import format_number, is_number
-from knn_hy.textfiles import FilePath
+from knn_hy.ml.saved.fitted import FittedModel
+from knn_hy.ml.schema.numbers import is_number
+from knn_hy.ml.schema.spellings import text_of
+from knn_hy.outfiles import check_destination
+from knn_hy.textfiles import FilePath, locate
 
 _FORMULA_START = r"\s*[-+=@\uff0d\uff0b\uff1d\uff20]"
 _FORMULA = re.compile(rf"{_FORMULA_START}(?![-+=/\s]*\Z)")  # signs alone are a plain label
@@ -32,11 +31,23 @@ def as_csv(frame: pd.DataFrame) -> str:
     return text.getvalue()
 
 
+def for_spreadsheets(text: str) -> str:
+    """Excel takes a file for UTF-8 only by its mark, and for SYLK if it starts with a bare ID."""
+    if not text.isascii():
+        return f"\ufeff{text}"
+    return re.sub(r"\AID[^,\n]*", r'"\g<0>"', text, count=1)
+
+
 def as_texts(cells: pd.Series) -> list[str]:
-    if cells.dtype.kind != "f":
-        return list(map(str, cells.tolist()))
-    codes, numbers = pd.factorize(cells)
-    texts = [*map(format_number, numbers), ""]
+    if pd.api.types.infer_dtype(cells, skipna=False) == "string" and not cells.hasnans:
+        return list(cells.tolist())
+    if cells.dtype == object:  # whose values, such as lists, may have no hash
+        return [
+            "" if missing else text_of(cell)
+            for cell, missing in zip(cells, cells.isna(), strict=True)
+        ]
+    codes, values = pd.factorize(cells)
+    texts = [*map(text_of, values), ""]
     return [texts[code] for code in codes.tolist()]
 
 
@@ -47,51 +58,25 @@ def _kept_as_text(cells: list[str]) -> list[str]:
     return [f"'{cell}" if _FORMULA.match(cell) and not is_number(cell) else cell for cell in cells]
 
 
-def check_destination(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
+def check_output(path: FilePath | None, sources: Iterable[object], what: str) -> None:
     """Refuse, before any long work, a file that cannot or must not be written."""
-    file = Path(path).expanduser()
-    if file.is_dir() or not file.parent.is_dir():
-        cause = "it is a folder" if file.is_dir() else f"there is no folder {file.parent}"
-        raise InputError(f"cannot write {path}: {cause}")
-    if file.suffix.lower() in WORKBOOKS:
-        raise InputError(f"cannot write {path}: the output is CSV, which spreadsheets open")
-    if file.is_file() and any(_is_same_file(file, source) for source in inputs):
-        raise InputError(f"{path} is an input, and will not be written over")
+    if path is None:
+        return
+    check_destination(path, map(_file_of, sources))
+    misleading = {*WORKBOOKS, *PACKED, ".parquet"} | ({".csv"} if what != "CSV" else set())
+    if Path(path).suffix.lower() in misleading:
+        raise InputError(f"cannot write {path}: the output is {what}")
 
 
-def _is_same_file(file: Path, source: FilePath) -> bool:
-    with suppress(OSError):
-        if source == STANDARD_INPUT:
-            return os.path.samestat(file.stat(), os.fstat(sys.stdin.fileno()))
-        return file.samefile(Path(source).expanduser())
-    return False
-
-
-def check_picture(path: FilePath | None) -> None:
+def check_picture(path: FilePath | None, sources: Iterable[object]) -> None:
     if path is not None:
         from knn_hy.ml.plots import picture_format
 
+        check_output(path, sources, "a picture")
         picture_format(Path(path))
-        check_destination(path)
 
 
-def write_whole(path: FilePath, text: str) -> None:
-    """Write beside the file and then swap, so that a failure leaves what was there."""
-    file = Path(path).expanduser()
-    if file.exists() and not file.is_file():  # a pipe or a device, which must not be replaced
-        file.write_bytes(text.encode())
-        return
-    file = file.resolve()
-    if file.exists() and not os.access(file, os.W_OK):
-        raise InputError(f"cannot write {path}: it is read-only")
-    draft = file.with_name(f".knn-hy-{secrets.token_hex(4)}.part")
-    try:
-        draft.touch()
-        if file.exists():
-            shutil.copymode(file, draft)
-        draft.write_bytes(text.encode())
-        draft.replace(file)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        draft.unlink(missing_ok=True)
+def _file_of(source: object) -> object:
+    data = source.data if isinstance(source, FittedModel) else source
+    path = data.path if isinstance(data, Dataset) else data
+    return locate(path) if isinstance(path, str) and path != "-" else path

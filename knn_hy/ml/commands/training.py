@@ -1,85 +1,129 @@
 """What every command starts with: the training rows, and the model that the options ask for."""
 
-from dataclasses import dataclass
-from inspect import signature
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from knn_hy.errors import InputError
 from knn_hy.ml.commands.progress import progress
 from knn_hy.ml.display import listed
-from knn_hy.ml.estimators import KNNClassifier
+from knn_hy.ml.engine import Floats, Integers
 from knn_hy.ml.files import Dataset, Source, load_dataset
 from knn_hy.ml.files.table import find_column
-from knn_hy.ml.reading import READING_OPTIONS, ColumnName
+from knn_hy.ml.model import Classifier, Examples, Fitted, Settings, fit_model
+from knn_hy.ml.model.holdout.copies import with_copies_together
+from knn_hy.ml.reading import READING_OPTIONS, ColumnName, Reading
+from knn_hy.ml.saved.archive import is_saved_model
+from knn_hy.ml.saved.fitted import FittedModel, load_model
+from knn_hy.ml.schema import as_targets, encode_labels
+from knn_hy.ml.settings import OPTIONS, is_whole
+from knn_hy.ml.tuning import Choice, choose_settings
 
-_FILE_OPTIONS = set(READING_OPTIONS)
-_MODEL_OPTIONS = [name for name in signature(KNNClassifier).parameters if name != "n_jobs"]
+# What a command takes for its training rows. A fitted estimator serves too.
+Trainer = Source | FittedModel
+
+# These say how the queries of a saved model are written. Its schema has settled the rest.
+_OPTIONS_FOR_A_SAVED_MODEL = {"encoding", "separator", "decimal"}
+ROWS_AT_ONCE, SHARES_AT_ONCE = 50_000, 10_000_000
 
 
 @dataclass(frozen=True)
 class Training:
-    """With no `settings`, each fit chooses its own from the rows that it is given."""
+    """With no `settings`, each fit chooses its own from its rows. A `saved` model needs no fit."""
 
     data: Dataset
-    settings: dict[str, Any]
+    settings: Settings | None
     seed: int
     n_jobs: int | None
+    saved: FittedModel | None = None
 
-    def fit(self, rows: Any = slice(None)) -> KNNClassifier:
-        if not self.settings:
-            model: KNNClassifier = self.tune(rows).best_estimator_
-            return model
-        model = KNNClassifier(**self.settings, n_jobs=self.n_jobs)
-        return model.fit(self.data.X.iloc[rows], self.data.y.iloc[rows])
+    @cached_property
+    def examples(self) -> Examples:
+        data = self.data
+        classes, targets = (None, as_targets(data.y)) if data.regress else encode_labels(data.y)
+        rows = np.ascontiguousarray(data.schema.read(data.X))
+        extras = data.sample_weight, data.groups, data.times
+        return Examples(data.schema, rows, targets, classes, *extras)
 
-    def tune(self, rows: Any = slice(None)) -> Any:
-        from knn_hy.ml.estimators import KNNClassifierCV
+    def fit(self, rows: Integers | None = None) -> Fitted:
+        examples = self.examples if rows is None else self.examples.take(rows)
+        if self.settings:
+            return fit_model(examples, self.settings, self.n_jobs)
+        return self.tune(examples)[0]
 
-        search = KNNClassifierCV(random_state=self.seed, n_jobs=self.n_jobs)
-        return search.fit(self.data.X.iloc[rows], self.data.y.iloc[rows])
+    def tune(self, examples: Examples) -> tuple[Fitted, Choice]:
+        examples = with_copies_together(examples)
+        choice = choose_settings(examples, self.seed, self.n_jobs)
+        return fit_model(examples, choice.settings, self.n_jobs, choice.learnt), choice
 
-    def notes(self, model: KNNClassifier) -> list[str]:
-        chosen = f"Chosen by leave-one-out on the training rows: {as_flags(settings_of(model))}"
-        return [*self.data.notes] if self.settings else [*self.data.notes, chosen]
+    def fitted(self) -> FittedModel:
+        """The model of all the rows."""
+        if self.saved:
+            return self.saved
+        model = self.fit()
+        chosen = (
+            f"Chosen by leave-one-out on the training rows: {as_flags(model.settings.changed())}"
+        )
+        return FittedModel(model, self.data, self.data.notes + [chosen] * (not self.settings))
 
 
-def prepare(data: Source, label: ColumnName | None, options: dict[str, Any]) -> Training:
-    """Sort a command's keywords into those of `load_dataset` and those of `KNNClassifier`."""
+def prepare(data: Trainer, label: ColumnName | None, options: dict[str, Any]) -> Training:
+    """Sort a command's keywords into those of `load_dataset` and those of `Settings`."""
     options = {
         # At the prompt a choice may be a symbol, as in 'manhattan, which equals no string.
         "n_neighbors" if name == "k" else name: str(value) if isinstance(value, str) else value
         for name, value in options.items()
     }
     seed, n_jobs = options.pop("seed", 0), options.pop("n_jobs", None)
-    if not isinstance(seed, int) or not 0 <= seed < 2**32:
+    if not is_whole(seed) or not 0 <= seed < 2**32:
         raise InputError(f"the seed must be a whole number from 0 to {2**32 - 1}")
-    if unknown := sorted(set(options) - _FILE_OPTIONS - set(_MODEL_OPTIONS)):
+    if unknown := sorted(set(options) - {*READING_OPTIONS, *OPTIONS}):
         raise InputError(f"there is no option named {listed(unknown)}")
-    settings = {name: options.pop(name) for name in _MODEL_OPTIONS if name in options}
+    given = {name: options.pop(name) for name in OPTIONS if name in options}
 
-    if not isinstance(data, Dataset):
-        data = load_dataset(data, label, **options)
-    elif options or label not in (None, data.label):
-        raise InputError(f"give {listed([*options] or ['label'])} to load_dataset instead")
-    if data.regress:
-        raise InputError(f"the label, {data.label}, is a measurement, not a class")
-    if data.y.nunique() < 2:
-        raise InputError(f"every row has the same {data.label}, so there is nothing to learn")
-    if isinstance(weights := settings.get("column_weights"), dict):
-        names = (find_column(data.features, name) for name in weights)
-        settings["column_weights"] = dict(zip(names, weights.values(), strict=True))
-    return Training(data, settings, seed, n_jobs)
+    source = opened(data, label, options)
+    if isinstance(source, FittedModel):
+        if given:
+            raise InputError(f"a fitted model has its settings: give {listed([*given])} to fit")
+        model = source.model if n_jobs is None else source.model.revised(n_jobs)
+        saved = FittedModel(model, source.data, source.notes)
+        return Training(saved.data, model.settings, int(seed), n_jobs, saved)
+    if source.regress:
+        raise InputError(f"the label, {source.label}, is a measurement, not a class")
+    if source.y.nunique() < 2:
+        raise InputError(f"every row has the same {source.label}, so there is nothing to learn")
+    if isinstance(weights := given.get("column_weights"), dict):
+        names = (find_column(source.features, name) for name in weights)
+        given["column_weights"] = dict(zip(names, weights.values(), strict=True))
+    return Training(source, Settings(**given) if given else None, int(seed), n_jobs)
 
 
-def settings_of(model: KNNClassifier) -> dict[str, Any]:
-    """The keywords that build this model again: k, and the others that are not the default."""
-    defaults, given = KNNClassifier().get_params(), model.get_params()
-    changed = (name for name in _MODEL_OPTIONS if str(given[name]) != str(defaults[name]))
-    return {name: given[name] for name in ("n_neighbors", *changed)}
+def opened(data: Any, label: ColumnName | None, options: dict[str, Any]) -> Dataset | FittedModel:
+    """The training rows, read with `options`; or the model that stands for them."""
+    if is_saved_model(data):
+        data = load_model(data)
+    elif not isinstance(data, FittedModel) and hasattr(data, "kneighbors"):
+        if not hasattr(getattr(data, "best_estimator_", data), "model_"):
+            raise InputError("give training rows, or a model of knn-hy's that is fitted")
+        data = FittedModel.of(data.model, None if label is None else str(label))
+    if not isinstance(data, Dataset | FittedModel):
+        return load_dataset(data, label, **options)
+
+    known = data if isinstance(data, Dataset) else data.data
+    if label is not None and find_column([*map(str, known.schema.roles)], label) != known.label:
+        options = options | {"label": label}
+    allowed = set() if isinstance(data, Dataset) else _OPTIONS_FOR_A_SAVED_MODEL
+    if too_late := [name for name in options if name not in allowed]:
+        earlier = "load_dataset" if isinstance(data, Dataset) else "fit"
+        raise InputError(f"give {listed(too_late)} to {earlier} instead")
+    if isinstance(data, Dataset) or not options:
+        return data
+    reading = Reading.of(known.reading.for_queries() | options)
+    return FittedModel(data.model, replace(known, reading=reading), data.notes)
 
 
 def as_flags(settings: dict[str, Any]) -> str:
@@ -88,12 +132,10 @@ def as_flags(settings: dict[str, Any]) -> str:
     return " ".join(flags).replace("--n_neighbors", "-k")
 
 
-def vote(model: KNNClassifier, X: pd.DataFrame) -> tuple[NDArray[Any], NDArray[np.float64]]:
-    """Each row's label and that label's share of the vote, a bounded number of rows at a time."""
-    step = min(50_000, 10_000_000 // len(model.classes_))
-    winners, shares = [], []
-    for start in progress(range(0, len(X), step), "Classifying"):
-        by_class = model.predict_proba(X.iloc[start : start + step])
-        winners.append(by_class.argmax(axis=1))
-        shares.append(by_class.max(axis=1))
-    return model.classes_[np.concatenate(winners)], np.concatenate(shares)
+def votes(model: Fitted, rows: Floats) -> Iterator[tuple[NDArray[Any], Floats]]:
+    """The winning labels and each class's share of the vote, for some rows at a time."""
+    assert isinstance(model, Classifier)
+    step = min(ROWS_AT_ONCE, SHARES_AT_ONCE // len(model.classes))
+    for start in progress(range(0, len(rows), step), "Classifying"):
+        shares = model.shares(rows[start : start + step])
+        yield model.classes[shares.argmax(axis=1)], shares

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
+from inspect import signature
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ from knn_hy.ml.model import Classifier, Explanation, Regressor, explain
 from knn_hy.ml.model.regressing import COVERAGE
 from knn_hy.ml.schema import as_labels, is_sparse, match_labels
 from knn_hy.ml.settings import OPTIONS, WEIGHTS, Settings, check_choice, check_jobs, checked_k
+from knn_hy.textfiles import FilePath
 
 Fitted = TypeVar("Fitted", Classifier, Regressor)
 
@@ -73,6 +75,24 @@ class Shell(BaseEstimator, Generic[Fitted]):  # type: ignore[misc]
         if not all(isinstance(name, str) for name in names):
             raise AttributeError("feature_names_in_ is set only when every column has a name.")
         return np.array(names, dtype=object)
+
+    def save(self, path: FilePath) -> None:
+        """Write the model, training rows included, to a file for `load_model` and the commands."""
+        from knn_hy.ml.saved.fitted import FittedModel
+
+        FittedModel.of(self.model).save(path)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An option that is newer than the pickle takes its default."""
+        if "_finder" in state:
+            from knn_hy.ml.saved.migration import migrated
+
+            state = migrated(state)
+        parameters = signature(type(self)).parameters.values()
+        defaults = {
+            each.name: each.default for each in parameters if each.default is not each.empty
+        }
+        self.__dict__.update(defaults | state)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

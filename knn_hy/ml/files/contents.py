@@ -26,6 +26,10 @@ PACKED = {*_PACKINGS, ".zip"}
 UNPACKED_AT_ONCE = 2**27  # bytes; more are counted before they are kept
 
 
+def is_model(start: bytes) -> bool:
+    return start.startswith(ZIP) and MODEL_MEMBER.encode() in start[:100]
+
+
 def contents(path: FilePath) -> tuple[bytes, str]:
     """The bytes, and the extension that they have once unpacked."""
     data, suffix = _bytes(path), Path(path).suffix.lower()

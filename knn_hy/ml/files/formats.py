@@ -13,7 +13,7 @@ import numpy as np
 
 from knn_hy.errors import InputError
 from knn_hy.ml.files.arff import read_arff
-from knn_hy.ml.files.contents import MODEL_MEMBER, STANDARD_INPUT, ZIP, as_utf8, contents
+from knn_hy.ml.files.contents import STANDARD_INPUT, ZIP, as_utf8, contents, is_model
 from knn_hy.ml.files.delimited import read_delimited
 from knn_hy.ml.files.memory import table_of_examples, table_of_rows
 from knn_hy.ml.files.orange import read_orange
@@ -78,7 +78,7 @@ def read_table(path: FilePath, reading: Reading, familiar: Familiar | None = Non
     _refuse_other_formats(Path(path).suffix.lower(), b"")
     data, suffix = contents(path)
     _refuse_other_formats(suffix, data[:START_BYTES])
-    if data.startswith(ZIP) and MODEL_MEMBER.encode() in data[:100]:
+    if is_model(data):
         raise InputError("it is a saved model, which can only stand, by name, for a training file")
     if suffix in WORKBOOKS or data.startswith((ZIP, _OLD_WORKBOOK)):
         from knn_hy.ml.files.workbook import read_workbook

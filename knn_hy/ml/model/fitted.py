@@ -48,7 +48,9 @@ class Model:
         self._build(teachers_among(examples) if self.learns else None)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.examples, self.settings, self.n_jobs, self.learnt)
+        from knn_hy.ml.saved.state import model_from, state_of
+
+        return model_from, (state_of(self), self.n_jobs)
 
     @property
     def learns(self) -> bool:
