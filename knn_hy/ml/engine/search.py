@@ -31,10 +31,6 @@ class Search:
 
     budget: ClassVar[Budget] = Budget()
 
-    @classmethod
-    def expect_one_job(cls) -> None:
-        pass
-
     def __init__(self, rows: NDArray[Any], metric: Metric | RowFunction) -> None:
         self.rows = rows
         self.metric = metric
