@@ -1,27 +1,30 @@
-"""Lisp's values: cons cells, the empty list, vectors and bare words."""
+"""Lisp's values. Numbers and functions are Python's own, and T is Python's True."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import count
+from typing import Any, ClassVar, NamedTuple
 
-from hy.models import Symbol
+from hy.models import Symbol as HySymbol
 
-from knn_hy.errors import InputError
+from knn_hy.lisp.conditions import Unsupported
 
-_LONGEST_LIST = 10_000_000
+LONGEST_LIST = 10_000_000
 
 
-class _PrintedAsLisp:
+class Printed:
+    """A value whose `repr` is its Lisp notation, which the printer supplies."""
+
     __slots__ = ()
+    notation: ClassVar[Callable[[Any], str]]
 
     def __repr__(self) -> str:
-        from knn_hy.lisp.printer import lisp_repr  # the printer imports this module
-
-        return lisp_repr(self)
+        return Printed.notation(self)
 
 
-class Nil(_PrintedAsLisp):
-    """The empty list, which is also false. `NIL` is the only one."""
+class Nil(Printed):
+    """The empty list, and the only false value. `NIL` is the only one."""
 
     @property
     def car(self) -> "Nil":
@@ -49,12 +52,12 @@ NIL = Nil()
 
 
 def is_nil(value: object) -> bool:
-    """Whether Lisp would call `value` NIL. Python's None and False count."""
-    return value is NIL or value is None or value is False
+    """Whether Lisp calls `value` NIL. Python's None and False count."""
+    return value is NIL or value is False or value is None
 
 
-class Cons(_PrintedAsLisp):
-    """A pair. A chain of pairs that ends in NIL is a list."""
+class Cons(Printed):
+    """A pair. A chain of pairs that ends in NIL is a list, and to Python a sequence."""
 
     __slots__ = ("car", "cdr")
 
@@ -65,12 +68,12 @@ class Cons(_PrintedAsLisp):
     def split(self) -> tuple[list[Any], Any]:
         """The cars along the chain, and what ends it: NIL, or the value after the dot."""
         cars, rest = [], self
-        for _ in range(_LONGEST_LIST):
+        for _ in range(LONGEST_LIST):
             cars.append(rest.car)
             rest = rest.cdr
             if type(rest) is not Cons:
                 return cars, NIL if is_nil(rest) else rest
-        raise InputError(f"this list is circular, or has over {_LONGEST_LIST:,} items")
+        raise Unsupported(f"this list is circular, or has over {LONGEST_LIST:,} items")
 
     def __iter__(self) -> Iterator[Any]:
         """The items of a list. Hy code can unpack `(3 . 1)` as two items."""
@@ -81,37 +84,85 @@ class Cons(_PrintedAsLisp):
         return len([*iter(self)])
 
     def __getitem__(self, index: int | slice) -> Any:
-        return [*self][index]
+        return [*iter(self)][index]
 
     def __bool__(self) -> bool:
         return True
 
     def __eq__(self, other: object) -> bool:
-        mine: Any = self
-        while type(mine) is Cons and type(other) is Cons:
-            if not equal(mine.car, other.car):
-                return False
-            mine, other = mine.cdr, other.cdr
-        return type(mine) is not Cons and type(other) is not Cons and equal(mine, other)
+        return type(other) is Cons and self.split() == other.split()
 
     def __hash__(self) -> int:
         return hash(tuple(self))
 
 
-class Vector(_PrintedAsLisp, list[Any]):
-    """A Python list that prints as `#(1 1 2)`."""
+Sequence.register(Cons)
 
-    __slots__ = ()
+
+def linked(items: Iterable[Any], end: Any = NIL) -> Any:
+    """A Lisp list of `items`, whose last cdr is `end`."""
+    for item in reversed(items if type(items) in (list, tuple) else [*items]):  # type: ignore[call-overload]
+        end = Cons(item, end)
+    return end
+
+
+class Symbol(str):
+    """A name. Python sees it as Hy spells it, so `'manhattan` serves for "manhattan"."""
+
+    name: str
+    home: str  # "" for most, ":" for a keyword, and "#:" for one that is not interned
+
+    @classmethod
+    def named(cls, name: str, home: str) -> "Symbol":
+        symbol = cls(home + name.swapcase())
+        symbol.name, symbol.home = name, home
+        return symbol
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (keyword if self.home == ":" else intern), (self.name,)
+
+
+SYMBOLS: dict[str, Any] = {"NIL": NIL, "T": True}
+
+
+def intern(name: str) -> Any:
+    """The one symbol with this `name`, which is in capitals unless it was written in bars."""
+    if name not in SYMBOLS:
+        SYMBOLS[name] = Symbol.named(name, "")
+    return SYMBOLS[name]
+
+
+@cache
+def symbol(spelling: str) -> Any:
+    """The symbol that the reader makes of `spelling`."""
+    return intern(spelling.upper())
+
+
+@cache
+def keyword(name: str) -> Symbol:
+    return Symbol.named(name, ":")
+
+
+_serial_numbers = count(1)
+
+
+def gensym(prefix: str = "G") -> Symbol:
+    """A new symbol that is no other."""
+    return Symbol.named(f"{prefix}{next(_serial_numbers)}", "#:")
+
+
+def is_keyword(value: object) -> bool:
+    return type(value) is Symbol and value.home == ":"
 
 
 class Word(str):
-    """Text from a data file. It prints bare, and equals the symbol of its name."""
+    """A label from a data file: a symbol that keeps its spelling, and `eql` to the plain one."""
 
     __slots__ = ()
     __hash__ = str.__hash__
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Symbol):
+        if isinstance(other, Symbol | HySymbol):
             return self.lower() == str(other).lower()
         return super().__eq__(other) is True
 
@@ -119,16 +170,67 @@ class Word(str):
         return not self == other
 
 
-def equal(one: Any, other: Any) -> bool:
-    """Whether two values are alike, part for part."""
-    return bool(other == one if type(one) is Symbol else one == other)
+class Char(str):
+    """A character. `character` makes each only once."""
+
+    __slots__ = ()
 
 
-def linked(items: Iterable[Any], end: Any = NIL) -> Any:
-    """A Lisp list of `items`, whose last cdr is `end`."""
-    for item in reversed(items if type(items) is list else [*items]):
-        end = Cons(item, end)
-    return end
+character = cache(Char)
+
+
+class Vector(Printed, list[Any]):
+    """A Python list of the active items. With a fill pointer, `spare` has the rest, last first."""
+
+    spare: list[Any] | None = None
+
+
+class String(str):
+    """A string with an identity of its own. Once Lisp changes it, `characters` holds its text."""
+
+    characters: Vector | None = None
+
+    def __str__(self) -> str:
+        return str.__str__(self) if self.characters is None else "".join(self.characters)
+
+
+class Array(Printed):
+    """An array of any rank but one. Its `items` run row by row."""
+
+    def __init__(self, dimensions: tuple[int, ...], items: list[Any]) -> None:
+        self.dimensions = dimensions
+        self.items = items
+
+
+class StructureType(NamedTuple):
+    name: Symbol
+    slots: tuple[Symbol, ...]
+    lineage: tuple[Symbol, ...]  # its own name, and those of the structures that it includes
+
+
+class Structure(Printed):
+    __slots__ = ("kind", "values")
+
+    def __init__(self, kind: StructureType, values: list[Any]) -> None:
+        self.kind = kind
+        self.values = values
+
+
+class Values(tuple[Any, ...]):
+    """What a call returns in place of a single value. It is never stored."""
+
+    __slots__ = ()
+
+
+def primary(result: Any) -> Any:
+    """The first value of a call, or NIL if it has none."""
+    if type(result) is Values:
+        return result[0] if result else NIL
+    return result
+
+
+def all_values(result: Any) -> tuple[Any, ...]:
+    return result if type(result) is Values else (result,)
 
 
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[ed][-+]?\d+)?", re.ASCII | re.IGNORECASE)
@@ -136,7 +238,7 @@ _LONGEST_INTEGER = 300
 
 
 def number_or_word(text: str) -> int | float | Word:
-    """The number that `text` spells, or else the text itself. Nothing is evaluated."""
+    """The number that a field of a data file spells, or else its text. Nothing is evaluated."""
     if not _NUMBER.fullmatch(text):
         return Word(text)
     if text.lstrip("+-").isdigit() and len(text) <= _LONGEST_INTEGER:
