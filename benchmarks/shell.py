@@ -16,9 +16,9 @@ from pathlib import Path
 from statistics import median
 
 import pexpect
+from knn_hy.image.image import Image
 
 import knn_hy
-from knn_hy.image.image import Image
 from knn_hy.study.copy import load_copy
 from knn_hy.terminal import aligned
 

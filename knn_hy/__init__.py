@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from knn_hy.ml.plots import plot_regions as plot_regions
     from knn_hy.ml.saved.fitted import FittedModel as FittedModel
     from knn_hy.ml.saved.fitted import load_model as load_model
+    from knn_hy.shell.embedding import Shell as Shell
 
 _EXPORTS = {
     "api.article": "ChiSquared RandomState chisq_test classify distance iris make_table process "
@@ -53,6 +54,7 @@ _EXPORTS = {
     "ml.files": "Dataset load_dataset",
     "ml.plots": "plot_confusion plot_errors plot_regions",
     "ml.saved.fitted": "FittedModel load_model",
+    "shell.embedding": "Shell",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 ML_NAMES = [name for name, module in _HOMES.items() if module.startswith("ml.")]
@@ -68,6 +70,11 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'knn_hy' has no attribute {name!r}")
     value = globals()[name] = getattr(import_module(f"knn_hy.{_HOMES[name]}"), name)
     return value
+
+
+def load_ipython_extension(ipython: Any) -> None:
+    """`%load_ext knn_hy` gives a notebook the `%%knn` cell."""
+    import_module("knn_hy.shell.embedding").add_magic(ipython)
 
 
 def __dir__() -> list[str]:

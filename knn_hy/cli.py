@@ -5,8 +5,10 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from knn_hy.errors import InputError, MissingExtraError, described
+from knn_hy.outfiles import notice_short_writes
 from knn_hy.textfiles import decode, read_text
 
 _ML_COMMANDS = {
@@ -21,6 +23,13 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIG
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and return the exit status."""
+    # Python leaves a standard stream that was closed as None.
+    sys.stdin = sys.stdin or Path(os.devnull).open()  # noqa: SIM115
+    sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
+    if sys.stdout is None:
+        print("knn-hy: standard output is closed", file=sys.stderr)
+        return 1
+    notice_short_writes()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -62,15 +71,21 @@ def _dispatch(argv: list[str]) -> int:
 
 
 def _shell(options: argparse.Namespace) -> int:
+    from knn_hy.shell.language import HY, LISP
     from knn_hy.shell.session import Session
 
-    session = Session(options.article, options.traceback)
+    session = Session(options.article, options.traceback, HY if options.hy else LISP)
+    is_prompt = options.command is None and options.forms is None and sys.stdin.isatty()
+    for file in options.load:
+        # At the prompt, the user can mend the file and load it again.
+        if session.run_batch(read_text(file), file, echo=False) and not is_prompt:
+            return 1
     if options.command == "run":
         sys.argv = [options.file, *options.arguments]
         return session.run_batch(read_text(options.file), options.file, echo=False)
     if options.forms is not None:
         return session.run_batch(options.forms)
-    if not sys.stdin.isatty():
+    if not is_prompt:
         return session.run_batch(decode(sys.stdin.buffer, "standard input"), "<stdin>")
     from knn_hy.shell.repl import interact
 
@@ -87,6 +102,10 @@ def _parser() -> argparse.ArgumentParser:
     article_help = "your saved copy of the article, as HTML or text, or its address"
     parser.add_argument("-c", dest="forms", help="evaluate these forms and print their values")
     parser.add_argument("--article", metavar="FILE_OR_URL", help=article_help)
+    parser.add_argument(
+        "--load", metavar="FILE", action="append", default=[], help="run this file of forms first"
+    )
+    parser.add_argument("--hy", action="store_true", help="take a form that could be either as Hy")
     parser.add_argument("--vi", action="store_true", help="edit with vi keys")
     parser.add_argument("--traceback", action="store_true", help="show errors in full")
     parser.add_argument("--version", action="store_true", help="print the version")

@@ -10,9 +10,9 @@ from typing import Any
 from knn_hy.api.checks import article as guard
 from knn_hy.api.checks import datafile
 from knn_hy.api.checks.values import items_of, plain, whole_number
+from knn_hy.lisp.randomness import RandomState as RandomState
 from knn_hy.port import article as port
 from knn_hy.port import draw, tables
-from knn_hy.port.draw import RandomState as RandomState
 from knn_hy.port.tables import ChiSquared as ChiSquared
 from knn_hy.textfiles import FilePath, bundled
 
@@ -34,9 +34,6 @@ def distance(x: Row, y: Row) -> float:
     One of the two may come without its label.
     """
     return guard.distance(port.distance, x, y)
-
-
-distance.takes_labelled_rows = True  # type: ignore[attr-defined]  # for KNNClassifier's `metric`
 
 
 def read_label(x: Row) -> Any:

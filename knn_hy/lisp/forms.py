@@ -81,19 +81,22 @@ def _read(template: str) -> Any:
     return Reader(f"`{template}").read().cdr.car
 
 
+def expander(name: str, function: Callable[..., Any]) -> Callable[[Cons], Any]:
+    """A macro made of a Python `function`, which is given the form's arguments."""
+    arity = Arity.of(function)
+
+    @wraps(function)
+    def expand(form: Cons) -> Any:
+        arguments = parts(form)[1:]
+        arity.check(name, len(arguments))
+        return function(*arguments)
+
+    return expand
+
+
 def defmacro(name: str) -> Callable[[_Expander], _Expander]:
-    """Add a macro that is written in Python. It is given the form's arguments."""
-
-    def add(expander: _Expander) -> _Expander:
-        arity = Arity.of(expander)
-
-        @wraps(expander)
-        def expand(form: Cons) -> Any:
-            arguments = parts(form)[1:]
-            arity.check(name, len(arguments))
-            return expander(*arguments)
-
-        MACROS[symbol(name)] = expand
-        return expander
+    def add(function: _Expander) -> _Expander:
+        MACROS[symbol(name)] = expander(name, function)
+        return function
 
     return add

@@ -65,7 +65,7 @@ class Builtin:
             return call(*arguments) or NIL
 
         function: Any = predicate if self.is_predicate else call
-        function.__name__, function.__doc__ = f"{self.name}#", direct.__doc__
+        rename(function, self.name).__doc__ = direct.__doc__
         vars(function).update(vars(direct))
         if self.is_predicate and not self.keys:
             function.predicate = getattr(direct, "binary", direct)
@@ -90,14 +90,21 @@ def defun(
 
     def add(direct: Any) -> Any:
         spellings = [names] if names.startswith("(") else names.split()
-        direct.__name__ = f"{spellings[0]}#"
+        rename(direct, spellings[0])
         if binary:
-            direct.binary, binary.__name__ = binary, direct.__name__
+            direct.binary = rename(binary, spellings[0])
         for name in map(symbol, spellings):
             FUNCTIONS[name] = Builtin(name, direct, keys, predicate)
         return direct
 
     return add
+
+
+def rename(function: _Function, word: str) -> _Function:
+    """Name `function` as the compiler would, so that an error can say which `word` failed."""
+    function.__name__ = function.__qualname__ = name = f"{word}#"
+    function.__code__ = function.__code__.replace(co_name=name, co_qualname=name)
+    return function
 
 
 def many_values(function: _Function) -> _Function:
@@ -110,7 +117,9 @@ def keyword_arguments(plist: Sequence[Any], known: Any) -> dict[Any, Any]:
     """The first value given for each key. All must be `known`, unless that is None."""
     if len(plist) % 2:
         raise LispError(f"the keyword {brief(plist[-1])} has no value", "program-error")
-    if strangers := [key for key in plist[::2] if not isinstance(key, Symbol | bool) and key is not NIL]:
+    if strangers := [
+        key for key in plist[::2] if not isinstance(key, Symbol | bool) and key is not NIL
+    ]:
         raise LispError(f"{brief(strangers[0])} stands where a keyword belongs", "program-error")
     given = dict(zip(plist[-2::-2], plist[::-2], strict=True))
     if known is not None and is_nil(given.get(ALLOW_OTHER_KEYS)):

@@ -1,7 +1,3 @@
-"""The article and the lab in Hy, with the Lisp and Prolog values that they work on."""
+"""The article and the lab, in Hy."""
 
-import sys
-
-from knn_hy.port.loader import HyLoader
-
-sys.meta_path.insert(0, HyLoader)
+import knn_hy.hyloader  # noqa: F401 (finds and caches the Hy files)

@@ -1,15 +1,11 @@
 "A port of \"k-Nearest Neighbor Classification Algorithm Implemented in Lisp\"
 by Atabey Kaygun (2013). A row is a vector of numbers whose last entry is its label."
 
-(import knn-hy.port [inline]
-        knn-hy.port.lisp [aref assoc caar car equal length nil null ppcre:split
-                          read-from-string read-line sort sqrt t vector-push-extend])
-(eval-when-compile
-  (require knn-hy.port.lisp [do* dolist dotimes incf push with-open-file]
-           knn-hy.port.inline [1- cdr cons expt make-array map reduce]))
+(import knn-hy.lisp.in-hy *)
+(require knn-hy.lisp.in-hy *)
 
 ;; Departure: one namespace, so a function is passed bare: car, not 'car.
-;; Departure: knn_hy/api/checks checks each call first, and pads a point that has no label.
+;; Departure: api/checks looks at each call first, and pads a point that has no label.
 
 (defn read-data [file]
   "A vector of the rows in the comma-separated `file`."
@@ -18,9 +14,9 @@ by Atabey Kaygun (2013). A row is a vector of numbers whose last entry is its la
       ;; Departure: do*, because Hy has a do of its own.
       (do* [[line (read-line stream nil) (read-line stream nil)]]
            [(null line) result]
-        ;; Departure: reads doubles, and never runs code.
+        ;; Departure: read-field never runs code, and keeps a label as it is spelled.
         (vector-push-extend
-          (map 'vector read-from-string (ppcre:split "," line))
+          (map 'vector read-field (ppcre:split "," line))
           result)))))
 
 (defn distance [x y]

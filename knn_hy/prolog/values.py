@@ -36,5 +36,7 @@ class Pair(tuple[Any, ...]):
 class Terms(list[Any]):
     """A Prolog list: `[2-reject, 1-approve]`."""
 
+    item_repr = staticmethod(prolog_repr)  # for the prompt, which wraps long lists
+
     def __repr__(self) -> str:
         return f"[{', '.join(map(prolog_repr, self))}]"

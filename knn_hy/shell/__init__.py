@@ -1,1 +1,1 @@
-"""The shell: a session of evaluating and printing, and the prompt that edits its input."""
+"""The shell: one workspace for the three languages, its help, and the prompt."""

@@ -1,20 +1,21 @@
 """Help while typing: completions, and the arguments of the call under the cursor."""
 
-import inspect
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import hy
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
-from knn_hy.image.manual import Manual, parameters
+from knn_hy.shell.language import Language
+from knn_hy.shell.manual import Manual, Usage
 from knn_hy.shell.syntax import OpenForm, open_forms, unclosed
+from knn_hy.shell.typed import last_start
+from knn_hy.shell.workspace import Workspace
 
 _IDLE = " Tab completes   Ctrl-R searches   (help)"
-_WORD = re.compile(r"[^\s()\[\]{}\"'`~#]*")
+_WORD = re.compile(r"[^\s()\[\]{}\"'`~,#]*")
 
 
 class NameCompleter(Completer):
@@ -44,30 +45,39 @@ class NameCompleter(Completer):
             names = [] if dot else self._manual.words()
         for name in names:
             if name.startswith(start) and (start or not name.startswith("_")):
-                summary = _summary(self._manual.find(owner + dot + name))
-                yield Completion(name, -len(start), display_meta=summary)
+                usage = self._manual.usage(owner + dot + name)
+                yield Completion(name, -len(start), display_meta=usage.summary if usage else "")
 
 
-def toolbar(document: Document, manual: Manual) -> StyleAndTextTuples:
-    """The call that the cursor is in, with the argument being typed marked."""
+def toolbar(document: Document, workspace: Workspace) -> StyleAndTextTuples:
+    """The language of the form at the cursor, and the call there with its current argument."""
     before = document.text_before_cursor
-    form, function = _current_call(before, manual)
-    if form is None:
+    if not document.text.strip():
         return [("", _IDLE)]
-    names = parameters(function) or []
-    current = _current_parameter(names, form, between_items=before[-1:].isspace())
-    pieces: StyleAndTextTuples = [("", f" ({form.items[0].text}")]
-    for name in names:
+    start = last_start(before)
+    language = workspace.language_at(document.text, start) or workspace.default
+    pieces: StyleAndTextTuples = [("class:language", f" {language} ")]
+    if language is Language.PROLOG:
+        return [*pieces, ("", " A full stop ends the query, and ; asks for another answer")]
+    form, usage = _current_call(before[start:], workspace.manual, language)
+    if form is None or usage is None:
+        return [*pieces, ("", _IDLE)]
+    current = _current_parameter(usage.parameters, form, between_items=before[-1:].isspace())
+    pieces.append(("", f" ({form.items[0].text}"))
+    for name in usage.parameters:
         pieces += [("", " "), ("class:current-argument" if name == current else "", name)]
-    return [*pieces, ("", f")  {_summary(function)}")]
+    return [*pieces, ("", f")  {usage.summary}")]
 
 
-def _current_call(before: str, manual: Manual) -> tuple[OpenForm | None, Any]:
+def _current_call(
+    before: str, manual: Manual, language: Language | None = None
+) -> tuple[OpenForm | None, Usage | None]:
     for form in reversed(open_forms(before)):
-        if form.bracket.text == "(" and form.items and form.items[0].kind in ("symbol", "special"):
-            name = form.items[0].text
-            for function in filter(callable, map(manual.find, (name, name.lower()))):
-                return form, function
+        is_call = (
+            form.bracket.text == "(" and form.items and form.items[0].kind in ("symbol", "special")
+        )
+        if is_call and (usage := manual.usage(form.items[0].text, language)):
+            return form, usage
     return None, None
 
 
@@ -82,10 +92,6 @@ def _current_parameter(names: list[str], form: OpenForm, between_items: bool) ->
     return None if typing_name or len(earlier) >= len(positional) else positional[len(earlier)]
 
 
-def _keywords(function: Any) -> list[str]:
-    return [f":{name.strip('[:]')}" for name in parameters(function) or [] if name[0] in "[:"]
-
-
-def _summary(value: Any) -> str:
-    documented = inspect.isroutine(value) or inspect.isclass(value)
-    return (inspect.getdoc(value) or "").partition("\n")[0].replace("`", "") if documented else ""
+def _keywords(usage: Usage | None) -> list[str]:
+    names = usage.parameters if usage else []
+    return [f":{name.strip('[:]')}" for name in names if name[0] in "[:"]

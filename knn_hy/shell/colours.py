@@ -18,6 +18,7 @@ STYLE = Style.from_dict(
         "matching-bracket.cursor": "noinherit bold underline",
         "matching-bracket.other": "noinherit bold reverse",
         "bottom-toolbar": "reverse",
+        "language": "bold noreverse",
         "current-argument": "bold underline",
     }
 )

@@ -6,7 +6,8 @@ from prompt_toolkit.enums import DEFAULT_BUFFER
 from prompt_toolkit.filters import Condition, emacs_mode, has_focus, vi_navigation_mode
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from knn_hy.shell.syntax import indentation, is_complete, unclosed
+from knn_hy.shell.syntax import indentation, unclosed
+from knn_hy.shell.typed import is_finished
 
 
 def lisp_keys() -> KeyBindings:
@@ -19,7 +20,7 @@ def lisp_keys() -> KeyBindings:
         buffer = event.current_buffer
         if buffer.complete_state and buffer.complete_state.current_completion:
             buffer.apply_completion(buffer.complete_state.current_completion)
-        elif is_complete(buffer.text) and (vi_navigation_mode() or not _is_editing_above(buffer)):
+        elif is_finished(buffer.text) and (vi_navigation_mode() or not _is_editing_above(buffer)):
             buffer.validate_and_handle()
         else:
             _new_line(buffer)

@@ -3,34 +3,42 @@
 import shutil
 import sys
 import traceback
-import warnings
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hy.errors import HyLanguageError
-
-from knn_hy.image import output
-from knn_hy.image.image import LAST_ERROR, Image
-from knn_hy.image.messages import message
-from knn_hy.lisp.printer import lisp_repr
+from knn_hy.lisp.conditions import Exit
+from knn_hy.lisp.deep_stack import on_deep_stack
+from knn_hy.lisp.printer import RIGHT_MARGIN, Printer
+from knn_hy.lisp.streams import TERMINAL
 from knn_hy.port.tables import Text
-from knn_hy.terminal import printable
+from knn_hy.shell.backtrace import Backtrace
+from knn_hy.shell.language import HY, LISP, Language
+from knn_hy.shell.messages import message
+from knn_hy.shell.workspace import LAST_ERROR, Workspace
+from knn_hy.terminal import harmless, paged
 
-_PIPE_WIDTH = 80
 _TERMINAL_LINES = 20
 # Tried in turn until a value fits. The first shows the article's results whole.
 _LIST_LENGTHS = (200, 50, 14, 6, 3)
+_MOST_PYTHON_FRAMES = 200
 
 
 class Session:
-    """One image, and the conversation with it."""
+    """One workspace, and the conversation with it."""
 
-    def __init__(self, article: str | None = None, tracebacks: bool = False) -> None:
-        self.image = Image("__main__")
-        self.image.offer(study=self.study, traceback=self.traceback, show=show)
+    def __init__(
+        self,
+        article: str | None = None,
+        tracebacks: bool = False,
+        default: Language = LISP,
+        module: str | None = "__main__",
+    ) -> None:
+        self.workspace = Workspace(module, default)
+        self.workspace.offer(study=self.study, traceback=self.traceback, show=show)
+        self.wants_more: Callable[[], bool] | None = None  # of a query's answers
         self._tracebacks = tracebacks
-        # Python's advice on (1 2) is to add a comma.
-        warnings.filterwarnings("ignore", ".* is not callable", SyntaxWarning)
         self._article = None
         if article:
             from knn_hy.study.copy import load_copy
@@ -46,10 +54,11 @@ class Session:
         study(name, article=article or self._article, html=html)
 
     def traceback(self) -> Text:
-        """The traceback of the last error."""
-        error = self.image.names.get(LAST_ERROR)
-        lines = "".join(traceback.format_exception(error)) if error else "There has been no error."
-        return Text("\n".join(map(printable, lines.splitlines())))
+        """The last error, and your calls that led to it, the innermost first."""
+        if not isinstance(error := self.workspace.names.get(LAST_ERROR), BaseException):
+            return Text("There has been no error.")
+        calls = Backtrace(error, self.workspace.lisp).lines()
+        return Text("\n".join([message(error, self.workspace), *calls]))
 
     def run_batch(self, text: str, filename: str | None = None, echo: bool = True) -> int:
         """Run the forms in `text` as far as the first error, and return the exit status."""
@@ -60,45 +69,58 @@ class Session:
     def run(self, text: str, filename: str | None = None, echo: bool = True) -> bool:
         """Run the forms in `text` as far as the first error, and say whether all went well."""
         try:
-            for value in self.image.run(text, filename):
-                if echo and value is not None:
-                    output.fresh_line()
-                    print(displayed(value))
+            self.converse(text, filename, echo)
         except BrokenPipeError:
             raise
-        except Exception as error:
-            self._report(error, filename)
+        except (Exception, Exit) as error:
+            sys.stdout.flush()
+            if self._tracebacks:
+                lines = traceback.format_exception(error, limit=-_MOST_PYTHON_FRAMES)
+                print(harmless("".join(lines)), end="", file=sys.stderr)
+            print(f"error: {message(error, self.workspace)}", file=sys.stderr)
             return False
-        finally:
-            output.fresh_line()
         return True
 
-    def _report(self, error: Exception, filename: str | None) -> None:
-        self.image.names[LAST_ERROR] = error
-        output.fresh_line()
-        sys.stdout.flush()
-        if self._tracebacks:
-            print(self.traceback(), file=sys.stderr)
-        own_line = error.lineno if isinstance(error, HyLanguageError) else None
-        line = own_line or getattr(self.image.form, "start_line", None)
-        where = f"{printable(filename)}, line {line}: " if filename and line else ""
-        print(f"error: {where}{message(error, self.image)}", file=sys.stderr)
+    def converse(self, text: str, filename: str | None = None, echo: bool = True) -> None:
+        """As `run`, but an error is left to the caller."""
+        workspace = self.workspace
+        try:
+            for language, values in workspace.run(text, filename):
+                if language is Language.PROLOG:
+                    TERMINAL.fresh_line()
+                    workspace.running(partial(workspace.queries.run, values[0], self.wants_more))
+                elif echo:
+                    for value in values:
+                        _echo(value, language)
+        except (Exception, Exit) as error:
+            workspace.names[LAST_ERROR] = error
+            raise
+        finally:
+            TERMINAL.fresh_line()
 
 
-def displayed(value: object) -> str:
+def _echo(value: object, language: Language) -> None:
+    TERMINAL.fresh_line()
+    text = on_deep_stack(partial(displayed, value, language))
+    (paged if isinstance(value, Text) else print)(text)
+
+
+def displayed(value: object, language: Language = LISP) -> str:
     """`value` wrapped to the window and, if it is bulky, shortened. A pipe gets all of it."""
+    as_hy = language is HY
     if not sys.stdout.isatty():
-        return lisp_repr(value, _PIPE_WIDTH)
+        return Printer(as_hy=as_hy).text(value, RIGHT_MARGIN)
     width = shutil.get_terminal_size().columns - 1
-    if type(value) is str and len(value) > (most := width * _TERMINAL_LINES):
-        return f"{lisp_repr(value[:most])} ... {len(value) - most} more"
+    most = width * _TERMINAL_LINES
+    if isinstance(value, str) and not isinstance(value, Text) and len(str(value)) > most:
+        return f"{displayed(str(value)[:most], language)} ... {len(str(value)) - most} more"
     for length in _LIST_LENGTHS:
-        text = lisp_repr(value, width, length)
+        text = Printer(length=length, as_hy=as_hy).text(value, width)
         if text.count("\n") < _TERMINAL_LINES:
             break
-    return text
+    return harmless(text)
 
 
 def show(value: object) -> None:
     """Print all of `value`, however long it is."""
-    print(lisp_repr(value, shutil.get_terminal_size().columns - 1))
+    paged(harmless(Printer().text(value, shutil.get_terminal_size().columns - 1)))

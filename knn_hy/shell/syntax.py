@@ -14,8 +14,8 @@ _TOKEN = re.compile(
     | (?P<unclosed> (?: [bfr]{0,2}" | \#\[ | \#\| ) .* )
     | (?P<open>     \#?[({] | \[ )
     | (?P<close>    [)\]}] )
-    | (?P<prefix>   \#?' | ` | ~@? | \#\*\*? | \#_ | \#\^ )
-    | (?P<number>   [-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[edED][-+]?\d+)? (?![^\s()\[\]{};]) )
+    | (?P<prefix>   \#?' | ` | [~,]@? | \#\*\*? | \#_ | \#\^ )
+    | (?P<number>   [-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[edED][-+]?\d+|/\d+)? (?![^\s()\[\]{};]) )
     | (?P<keyword>  :[^\s()\[\]{};"'`~]* )
     | (?P<symbol>   [^\s()\[\]{};"'`~]+ )
     """,
@@ -24,11 +24,13 @@ _TOKEN = re.compile(
 
 # Words that take a body, which is indented by two rather than lined up with an argument.
 BODY_WORDS = """defclass defmacro defn defparameter defun defvar do do* dolist dotimes except
-finally fn for lambda let let* match progn try unless when while with with-open-file""".split()
+finally fn for lambda let let* match progn try unless when while with with-open-file block case
+defconstant defstruct destructuring-bind ecase flet handler-case labels multiple-value-bind prog1
+unwind-protect with-output-to-string""".split()
 SPECIAL_WORDS = (
     BODY_WORDS
-    + """and cond decf dfor gfor if import incf lfor not or pop push raise
-require return setf setq setv setx sfor""".split()
+    + """and cond decf dfor gfor hy if import incf lfor lisp loop not or pop push raise
+require return return-from setf setq setv setx sfor""".split()
 )
 
 # Of a terminal's own colours, those that read on both light and dark backgrounds.
@@ -57,18 +59,18 @@ class OpenForm:
     items: list[Token] = field(default_factory=list)
 
 
-def tokens(text: str) -> Iterator[Token]:
+def tokens(text: str, start: int = 0) -> Iterator[Token]:
     """All of `text`, in pieces. A word that is syntax has the kind "special" after a `(`."""
     previous = ""
-    for match in _TOKEN.finditer(text):
+    for match in _TOKEN.finditer(text, start):
         special = previous == "(" and match[0].lower() in SPECIAL_WORDS
         yield Token("special" if special else str(match.lastgroup), match[0], match.start())
         previous = match[0]
 
 
-def code_tokens(text: str) -> Iterator[Token]:
+def code_tokens(text: str, start: int = 0) -> Iterator[Token]:
     """The tokens of `text`, less spaces and comments."""
-    return (token for token in tokens(text) if token.kind not in ("space", "comment"))
+    return (token for token in tokens(text, start) if token.kind not in ("space", "comment"))
 
 
 def open_forms(text: str) -> list[OpenForm]:

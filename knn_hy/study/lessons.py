@@ -8,9 +8,9 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from knn_hy.errors import InputError
-from knn_hy.image.image import Image
-from knn_hy.image.sources import hy_source
+from knn_hy.shell.sources import hy_source
 from knn_hy.shell.syntax import Token, tokens
+from knn_hy.shell.workspace import Workspace
 from knn_hy.study.copy import Copy
 
 Line = list[Token]
@@ -41,7 +41,7 @@ def lessons(name: object, copy: Copy | None) -> list[Lesson]:
         if wanted not in entries:
             raise InputError(f"there is no study of {wanted}; choose from {', '.join(entries)}")
         entries = {wanted: entries[wanted]}
-    image = Image("__study__")
+    image = Workspace()
     return [_lesson(entry, copy, image) for entry in entries.values()]
 
 
@@ -57,7 +57,7 @@ def code_lines(text: str) -> list[Line]:
     return lines
 
 
-def _lesson(entry: dict[str, Any], copy: Copy | None, image: Image) -> Lesson:
+def _lesson(entry: dict[str, Any], copy: Copy | None, image: Workspace) -> Lesson:
     name, example = entry["name"], entry["example"].strip()
     ours = code_lines(str(hy_source(name)))
     lisp = copy.definitions.get(entry.get("called", name)) if copy else None

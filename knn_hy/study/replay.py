@@ -4,16 +4,16 @@ from typing import Any
 
 from rich.text import Text
 
-from knn_hy.image.image import Image
-from knn_hy.image.messages import message
 from knn_hy.lisp.printer import lisp_repr
+from knn_hy.shell.messages import message
+from knn_hy.shell.workspace import Workspace
 from knn_hy.study.lessons import code_lines, script
 from knn_hy.study.screen import Screen
 
 
 def replay(source: str) -> bool:
     """Replay "article" or "lab", and say whether every published result came out."""
-    screen, image = Screen(), Image("__replay__")
+    screen, image = Screen(), Workspace()
     entries = script(source)
     passed = [_run(entry, image, screen) for entry in entries]
     checked = [ok for entry, ok in zip(entries, passed, strict=True) if "published" in entry]
@@ -21,7 +21,7 @@ def replay(source: str) -> bool:
     return all(passed)
 
 
-def _run(entry: dict[str, Any], image: Image, screen: Screen) -> bool:
+def _run(entry: dict[str, Any], image: Workspace, screen: Screen) -> bool:
     if "heading" in entry:
         screen.print()
         screen.rule(Text(entry["heading"], "bold"), align="left", style="")

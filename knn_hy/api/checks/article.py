@@ -19,7 +19,7 @@ from knn_hy.api.checks.values import (
     whole_number,
 )
 from knn_hy.errors import InputError
-from knn_hy.lisp.values import NIL, Vector, Word
+from knn_hy.lisp.values import NIL, Cons, Symbol, Vector, Word
 from knn_hy.port.tables import cross_tabulate
 
 LARGEST_FEATURE = 1e150  # beyond it, squares overflow
@@ -42,14 +42,12 @@ def read_label(port: Port[T], x: Any) -> T:
     return port(row)
 
 
-def process(port: Port[T], x: Any, train: Any) -> T:
-    rows = _training_rows(train)
-    return port(_point(items_of(x, _ROW), len(rows[0]), "the point"), rows)
+def process(port: Port[T], x: Any, train: Any, *, any_rows: bool = False) -> T:
+    return port(*point_and_rows(x, train, any_rows))
 
 
-def classify(port: Port[T], x: Any, train: Any, k: Any) -> T:
-    rows = _training_rows(train)
-    point = _point(items_of(x, _ROW), len(rows[0]), "the point")
+def classify(port: Port[T], x: Any, train: Any, k: Any, *, any_rows: bool = False) -> T:
+    point, rows = point_and_rows(x, train, any_rows)
     return port(point, rows, neighbour_count(k, len(rows), "training rows"))
 
 
@@ -101,10 +99,27 @@ def _table(table: Any) -> list[tuple[tuple[Any, Any], int]]:
     return entries
 
 
-def _training_rows(train: Any) -> list[list[Any]]:
+def point_and_rows(x: Any, train: Any, any_rows: bool = False) -> tuple[Any, list[Any]]:
+    """`any_rows` is for a redefined `distance`, which may take rows of text, or of anything."""
     rows = items_of(train, "the training rows are a sequence of rows")
     if not rows:
         raise InputError("there are no training rows")
+    if not any_rows:
+        rows = _training_rows(rows)
+        return _point(items_of(x, _ROW), len(rows[0]), "the point"), rows
+    point, *rows = (row if isinstance(row, list) else _as_row(row) for row in (x, *rows))
+    are_lists = isinstance(point, list) and isinstance(rows[0], list)
+    return type(point)([*point, NIL]) if are_lists and len(point) == len(
+        rows[0]
+    ) - 1 else point, rows
+
+
+def _as_row(row: Any) -> Any:
+    """A Python list serves for both `aref` and `car`."""
+    return items_of(row, _ROW) if isinstance(row, Cons | tuple) or hasattr(row, "tolist") else row
+
+
+def _training_rows(rows: list[Any]) -> list[list[Any]]:
     rows = [row if isinstance(row, list) else items_of(row, _ROW) for row in rows]
     width = len(rows[0])
     if width < 2:
@@ -119,7 +134,7 @@ def _are_clean(rows: list[list[Any]], width: int) -> bool:
     features: list[Any] = reduce(iconcat, rows, [])
     labels = features[width - 1 :: width]
     del features[width - 1 :: width]
-    return set(map(type, labels)) <= {int, str, Word} and _are_features(features)
+    return set(map(type, labels)) <= {int, str, Word, Symbol} and _are_features(features)
 
 
 def _are_features(values: list[Any]) -> bool:

@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any, TypeVar
 
 from knn_hy.errors import InputError
-from knn_hy.lisp.values import Word
+from knn_hy.lisp.values import Symbol, Word
 
 T = TypeVar("T")
 Port = Callable[..., T]  # the ported function that a guard stands before
@@ -19,7 +19,7 @@ _brief.maxstring = _brief.maxother = 60
 
 def shown(value: object) -> str:
     """`value` for an error message, kept short."""
-    return _brief.repr(plain(value))
+    return value.name if type(value) is Symbol else _brief.repr(plain(value))
 
 
 def plain(value: Any) -> Any:

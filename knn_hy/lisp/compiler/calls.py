@@ -18,7 +18,9 @@ from knn_hy.lisp.words import ALLOW_OTHER_KEYS, FUNCTIONS, Builtin, refuse_absen
 _FUNCALL = symbol("funcall")
 
 
-def compile_call(c: Compiler, scope: Scope, many: bool, head: Any, arguments: list[Any]) -> ast.expr:
+def compile_call(
+    c: Compiler, scope: Scope, many: bool, head: Any, arguments: list[Any]
+) -> ast.expr:
     if is_call(head, "lambda"):
         head, arguments = _FUNCALL, [head, *arguments]
     if type(head) is not Symbol or is_keyword(head):

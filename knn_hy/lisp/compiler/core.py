@@ -126,7 +126,11 @@ class Compiler:
     def expanded(self, expand: Function, form: Cons) -> Any:
         if len(form) > WIDEST_FORM:
             raise Unsupported(f"{brief(form.car)} is given over {WIDEST_FORM:,} arguments")
-        return expand(form)
+        try:
+            return expand(form)
+        except Exception as error:
+            vars(error).setdefault("macro", form.car)
+            raise
 
     def sequence(self, forms: Sequence[Any], scope: Scope, many: bool = False) -> ast.expr:
         for form in forms[:-1]:

@@ -137,7 +137,9 @@ def _key(table: dict[Any, Any], key: Any) -> Any:
 @defun("%spread")
 def _spread(items: Any, least: int, most: int, more: Any, pattern: Any) -> dict[int, Any]:
     """The first `most` of `items` by position, and then what is left."""
-    rest = linked(items) if isinstance(items, list | tuple) and not hasattr(items, "spare") else items
+    rest = (
+        linked(items) if isinstance(items, list | tuple) and not hasattr(items, "spare") else items
+    )
     pieces: dict[int, Any] = {}
     while type(rest) is Cons and len(pieces) < most:
         pieces[len(pieces)], rest = rest.car, rest.cdr

@@ -54,7 +54,9 @@ def progn(c: Compiler, scope: Scope, many: bool, *forms: Any) -> ast.expr:
 
 
 @special_form("if")
-def if_(c: Compiler, scope: Scope, many: bool, test: Any, then: Any, otherwise: Any = NIL) -> ast.expr:
+def if_(
+    c: Compiler, scope: Scope, many: bool, test: Any, then: Any, otherwise: Any = NIL
+) -> ast.expr:
     """`then`, unless `test` is NIL, and then `otherwise`."""
     truth = c.truth(c.compile(test, scope))
     with c.apart() as if_so:
@@ -133,6 +135,8 @@ def _bound(
     declared = [name for each in specifiers if each[:1] == ["special"] for name in each[1:]]
     for index, (name, form) in enumerate(bindings):
         c.check_variable(name)
+        if name in c.environment.specials and c.environment[name].is_constant:
+            raise malformed(f"{name.name} is a constant, so it cannot be bound")
         value = form if isinstance(form, ast.expr) else c.compile(form, scope)
         if name in declared or name in c.environment.specials:
             entry, result = c.constant(c.environment[name]), c.new_name()
@@ -174,6 +178,12 @@ def lambda_(c: Compiler, scope: Scope, many: bool, parameters: Any, *body: Any) 
     """A function with no name, which keeps the variables around it."""
     _, declarations, forms = split_body(body, documented=True)
     return _closure(c, scope, "lambda", parameters, [*declarations, *forms])
+
+
+@special_form("%lambda")
+def hidden_lambda(c: Compiler, scope: Scope, many: bool, parameters: Any, *body: Any) -> ast.expr:
+    """A macro's own function, which a traceback leaves out."""
+    return _closure(c, scope, "", parameters, [*body])
 
 
 @special_form("%named-lambda")

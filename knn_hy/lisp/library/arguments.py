@@ -101,6 +101,10 @@ def is_hy_list(value: Any) -> bool:
     return isinstance(value, list) and type(value) is not Vector
 
 
+def as_tail(value: Any) -> Any:
+    return linked(value) if is_hy_list(value) else value
+
+
 def as_list(value: Any) -> Any:
     """`value` as cells. Anything with a `car` and a `cdr` serves as a pair."""
     if type(value) is Cons or value is NIL:
@@ -109,7 +113,7 @@ def as_list(value: Any) -> Any:
         return linked(value or ())
     if not hasattr(value, "cdr"):
         raise wrong_type(value, "a list")
-    return Cons(value.car, value.cdr)
+    return Cons(value.car, as_tail(value.cdr))
 
 
 def list_items(value: Any) -> list[Any]:

@@ -67,7 +67,10 @@ def make_array(
 
 
 def _blank(element_type: Any) -> Any:
-    if type_name(element_type) == "bit" or brief(element_type) in ("(UNSIGNED-BYTE 1)", "(INTEGER 0 1)"):
+    if type_name(element_type) == "bit" or brief(element_type) in (
+        "(UNSIGNED-BYTE 1)",
+        "(INTEGER 0 1)",
+    ):
         raise absent("bit vector")
     return _BLANKS.get(type_name(element_type), 0)
 
@@ -121,7 +124,9 @@ def _item(vector: Any, index: Any) -> Any:
 def aref(array: Any, *indices: Any) -> Any:
     """The item of `array` at `indices`, counting from 0."""
     match indices:
-        case (int(index),) if isinstance(array, list) and 0 <= index < len(array) and index is not True:
+        case (int(index),) if (
+            isinstance(array, list) and 0 <= index < len(array) and index is not True
+        ):
             return array[index]
         case (int(row), int(column)) if type(array) is Array and len(array.dimensions) == 2:
             rows, columns = array.dimensions
@@ -133,10 +138,10 @@ def aref(array: Any, *indices: Any) -> Any:
 
 @defun("(setf aref)")
 def set_aref(value: Any, array: Any, *indices: Any) -> Any:
-    if type(array) is Vector and len(indices) == 1 and type(index := indices[0]) is int:
-        if 0 <= index < len(array):
-            array[index] = value
-            return value
+    index = indices[0] if len(indices) == 1 else None
+    if type(array) is Vector and type(index) is int and 0 <= index < len(array):
+        array[index] = value
+        return value
     holder, offset = _place(array, indices)
     if type(array) is not Array:
         storage(array)  # refuses what cannot be changed

@@ -145,7 +145,9 @@ class _Formatter:
             as_size(abs(as_integer(value)))
         return value
 
-    def value(self, d: Directive, width: int = 0, step: int = 1, least: int = 0, pad: str = " ") -> str:
+    def value(
+        self, d: Directive, width: int = 0, step: int = 1, least: int = 0, pad: str = " "
+    ) -> str:
         value, escape = self.take(), d.letter == "s"
         if not d.parameters and not (d.colon and value is NIL):
             write_value(value, self.output, escape)
@@ -156,7 +158,13 @@ class _Formatter:
         return padding + text if d.at else text + padding
 
     def radix(
-        self, d: Directive, base: int, width: int = 0, pad: str = " ", comma: str = ",", size: int = 3
+        self,
+        d: Directive,
+        base: int,
+        width: int = 0,
+        pad: str = " ",
+        comma: str = ",",
+        size: int = 3,
     ) -> str:
         value = self.take()
         if type(value) is not int:
@@ -172,7 +180,9 @@ class _Formatter:
             raise absent("printing of anything but an integer in another base")
         return Printer(escape=False).text(value)
 
-    def integer(self, d: Directive, width: int = 0, pad: str = " ", comma: str = ",", size: int = 3) -> str:
+    def integer(
+        self, d: Directive, width: int = 0, pad: str = " ", comma: str = ",", size: int = 3
+    ) -> str:
         return self.radix(d, _RADIXES[d.letter], width, pad, comma, size)
 
     def fixed(
@@ -189,19 +199,29 @@ class _Formatter:
         if abs(value) > 1e100 or (width is None and decimals is None and 0 < abs(value) < 1e-100):
             raise absent("~F of a number so far from 1")
         text = digits.fixed(float(value), width, decimals, d.at)
-        return overflow * width if overflow and width and len(text) > width else text.rjust(width or 0, pad)
+        return (
+            overflow * width
+            if overflow and width and len(text) > width
+            else text.rjust(width or 0, pad)
+        )
 
     def exponential(self, d: Directive, width: int = 0, decimals: int = 0, places: int = 1) -> str:
         if not is_number(value := self.take()):
             return Printer(escape=False).text(value)
         return digits.exponential(float(value), decimals, places, d.at).rjust(width)
 
-    def money(self, d: Directive, decimals: int = 2, least: int = 1, width: int = 0, pad: str = " ") -> str:
+    def money(
+        self, d: Directive, decimals: int = 2, least: int = 1, width: int = 0, pad: str = " "
+    ) -> str:
         if not is_number(value := self.take()):
             return Printer(escape=False).text(value).rjust(width)
         whole, fraction = digits.split_at_point(float(value), decimals)
         sign, text = digits.sign(value, d.at), f"{whole.zfill(least)}.{fraction}"
-        return sign + text.rjust(width - len(sign), pad) if d.colon else (sign + text).rjust(width, pad)
+        return (
+            sign + text.rjust(width - len(sign), pad)
+            if d.colon
+            else (sign + text).rjust(width, pad)
+        )
 
     def character(self, d: Directive) -> str:
         char = as_character(self.take())

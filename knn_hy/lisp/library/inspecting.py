@@ -2,6 +2,8 @@
 
 import inspect
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from knn_hy.lisp.bridge import for_python
@@ -117,15 +119,19 @@ def apropos(text: Any) -> Values:
     return Values()
 
 
+@contextmanager
+def timing() -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    TERMINAL.fresh_line()
+    note(f"{time.perf_counter() - start:.6f} seconds")
+
+
 @defun("%time")
 @many_values
 def timed(work: Function) -> Any:
-    start = time.perf_counter()
-    try:
+    with timing():
         return work()
-    finally:
-        TERMINAL.fresh_line()
-        note(f"{time.perf_counter() - start:.6f} seconds")
 
 
 # Tracing
@@ -174,7 +180,10 @@ def _traced(entry: Global, function: Function, environment: Environment) -> Func
         report(depth, " ".join([entry.name.name, "returned", *map(_shortened, all_values(result))]))
         return result
 
-    traced.__name__, traced.__doc__ = f"{entry.name}#", getattr(entry.python_function, "__doc__", "")
+    traced.__name__, traced.__doc__ = (
+        f"{entry.name}#",
+        getattr(entry.python_function, "__doc__", ""),
+    )
     return traced
 
 

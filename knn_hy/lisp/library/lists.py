@@ -11,6 +11,7 @@ from knn_hy.lisp.library.arguments import (
     as_function,
     as_list,
     as_size,
+    as_tail,
     cells,
     is_hy_list,
     list_items,
@@ -25,7 +26,7 @@ from knn_hy.lisp.words import Function, defun
 @defun("cons")
 def cons(first: Any, rest: Any) -> Cons:
     """A pair of `first` and `rest`. If `rest` is a list, so is the pair."""
-    return Cons(first, linked(rest) if isinstance(rest, list) and is_hy_list(rest) else rest)
+    return Cons(first, as_tail(rest) if isinstance(rest, list) else rest)
 
 
 @defun("car first")
@@ -40,10 +41,7 @@ def car(pair: Any) -> Any:
 @defun("cdr rest")
 def cdr(pair: Any) -> Any:
     """The second half of `pair`: the rest of a list."""
-    try:
-        return pair.cdr
-    except AttributeError:
-        return as_list(pair).cdr
+    return pair.cdr if type(pair) is Cons else as_list(pair).cdr
 
 
 @defun("rplaca")
@@ -169,11 +167,7 @@ def list_(*items: Any) -> Any:
 def list_star(item: Any, *items: Any) -> Any:
     """The items, consed in turn onto the last of them."""
     *firsts, end = item, *items
-    return linked(firsts, _as_tail(end))
-
-
-def _as_tail(value: Any) -> Any:
-    return linked(value) if is_hy_list(value) else value
+    return linked(firsts, as_tail(end))
 
 
 @defun("make-list")
@@ -185,7 +179,7 @@ def make_list(size: Any, *, initial_element: Any = NIL) -> Any:
 @defun("append")
 def append(*lists: Any) -> Any:
     """A list of the items of all `lists`. It shares the last one."""
-    result = _as_tail(lists[-1]) if lists else NIL
+    result = as_tail(lists[-1]) if lists else NIL
     for each in reversed(lists[:-1]):
         result = linked(list_items(each), result)
     return result
@@ -194,7 +188,7 @@ def append(*lists: Any) -> Any:
 @defun("nconc")
 def nconc(*lists: Any) -> Any:
     """As `append`, but it joins the `lists` themselves."""
-    result = _as_tail(lists[-1]) if lists else NIL
+    result = as_tail(lists[-1]) if lists else NIL
     for each in map(as_list, reversed(lists[:-1])):
         if each is not NIL:
             last(each).cdr, result = result, each
@@ -204,7 +198,7 @@ def nconc(*lists: Any) -> Any:
 @defun("revappend")
 def revappend(list: Any, tail: Any) -> Any:
     """`list` backwards, and then `tail`."""
-    return linked(list_items(list)[::-1], _as_tail(tail))
+    return linked(list_items(list)[::-1], as_tail(tail))
 
 
 @defun("copy-list")
@@ -273,10 +267,14 @@ def mapped(function: Function, columns: list[list[Any]]) -> list[Any]:
     """`function` applied across `columns`, as far as the shortest."""
     if len(columns) == 1:  # this call takes none of Python's C stack, so it can recurse deeply
         return [function(each) for each in columns[0]]
-    return [*map(getattr(function, "binary", function) if len(columns) == 2 else function, *columns)]
+    return [
+        *map(getattr(function, "binary", function) if len(columns) == 2 else function, *columns)
+    ]
 
 
-def _define_map(name: str, over: Callable[[Any], list[Any]], result: Function, summary: str) -> None:
+def _define_map(
+    name: str, over: Callable[[Any], list[Any]], result: Function, summary: str
+) -> None:
     def map_lists(function: Any, list: Any, *lists: Any) -> Any:
         return result(mapped(as_function(function), [*map(over, (list, *lists))]), list)
 

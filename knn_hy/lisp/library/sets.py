@@ -94,7 +94,9 @@ def hash_test(test: Any = None, test_not: Any = None) -> str | None:
     if test is None:
         return "eql" if test_not is None else None
     function = as_function(test)
-    named = (name for name in KEYS if function in (FUNCTIONS[name].function, FUNCTIONS[name].direct))  # type: ignore[index]
+    named = (
+        name for name in KEYS if function in (FUNCTIONS[name].function, FUNCTIONS[name].direct)
+    )  # type: ignore[index]
     return next(named, None) if test_not is None else None
 
 

@@ -4,8 +4,7 @@ import operator
 import re
 import sys
 from collections.abc import Callable
-from itertools import pairwise
-from os.path import commonprefix
+from itertools import pairwise, takewhile
 from typing import Any
 
 from knn_hy.lisp.conditions import LispError, Unsupported
@@ -121,7 +120,9 @@ def _define_string_order(name: str, holds: Order, summary: str) -> None:
         first, second = _three_parts(one, start1, end1)[1], _three_parts(other, start2, end2)[1]
         if not holds(first, second):
             return NIL
-        return summary.startswith("Whether") or start1 + len(commonprefix([first, second]))
+        if holds("", ""):  # a test of sameness has no place to give
+            return True
+        return start1 + len([*takewhile(bool, map(operator.eq, first, second))])
 
     compare.__doc__ = summary
     defun(name)(compare)
@@ -165,7 +166,9 @@ def split(pattern: Any, string: Any) -> Any:
     try:
         matches = [*re.finditer(regex, text)]
     except re.error as error:
-        raise Unsupported(f"the regular expression {brief(pattern)} is not taken: {error}") from None
+        raise Unsupported(
+            f"the regular expression {brief(pattern)} is not taken: {error}"
+        ) from None
     for match in matches:
         if match.end() > start:
             pieces.append(text[start : match.start()])

@@ -97,7 +97,9 @@ class _Loop:
             self._groups.append([(left := gensym(), fill("(ceiling ,n)", n=clauses.form()))])
             self._head.append(fill("(if (<= ,n 0) (%stop) (setq ,n (1- ,n)))", n=left))
         elif word := clauses.word("initially", "finally"):
-            (self._initially if word == "initially" else self._finally).extend(clauses.compound_forms())
+            (self._initially if word == "initially" else self._finally).extend(
+                clauses.compound_forms()
+            )
         elif word := clauses.word("while", "until"):
             (self._body or self._head).append(self._stop(word))
         elif word := clauses.word("always", "never", "thereis"):

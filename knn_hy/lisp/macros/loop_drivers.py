@@ -44,7 +44,9 @@ class Clauses:
         return forms
 
     def declared_type(self) -> Any:
-        if self.word("of-type") or (self._rest and (self._rest[-1] is True or self._rest[-1] is NIL)):
+        if self.word("of-type") or (
+            self._rest and (self._rest[-1] is True or self._rest[-1] is NIL)
+        ):
             return self.form()
         return symbol(self.word("fixnum", "float") or "t")
 
@@ -113,7 +115,10 @@ def read_driver(clauses: Clauses, driver: Driver) -> None:
     if word in ("in", "on"):
         _over_list(clauses, driver, pattern, kind, word)
     elif word == "across":
-        vector, index = driver.temporary(fill("(%vector ,v)", v=clauses.form())), driver.temporary(0)
+        vector, index = (
+            driver.temporary(fill("(%vector ,v)", v=clauses.form())),
+            driver.temporary(0),
+        )
         length = driver.temporary(0)
         driver.first_steps.append((length, fill("(length ,v)", v=vector)))
         driver.steps.append((index, fill("(1+ ,i)", i=index)))
@@ -158,7 +163,9 @@ def _counting(clauses: Clauses, driver: Driver, name: Any, word: str) -> None:
         word = clauses.word("by", *_STARTS, *_END_TESTS)
     goes_down = bool(given.keys() & {"downfrom", "downto", "above"})
     limits, has_start = given.keys() & _END_TESTS.keys(), given.keys() & set(_STARTS)
-    if len(limits) > 1 or (goes_down and (given.keys() & {"upfrom", "upto", "below"} or not has_start)):
+    if len(limits) > 1 or (
+        goes_down and (given.keys() & {"upfrom", "upto", "below"} or not has_start)
+    ):
         raise malformed(f"the LOOP does not say clearly how {brief(name)} is to count")
     if not has_start:
         driver.bindings.append((name, 0))

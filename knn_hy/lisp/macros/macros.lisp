@@ -9,7 +9,7 @@
 (defmacro defvar (name &optional (value nil has-value) documentation)
   "Define a special variable, and give it `value` unless it has one."
   (if has-value
-      `(%defvar ',name (lambda () ,value) ,documentation)
+      `(%defvar ',name (%lambda () ,value) ,documentation)
       `(%special ',name)))
 
 (defmacro defparameter (name value &optional documentation)
@@ -182,7 +182,7 @@
 
 (defmacro with-open-file ((stream file &rest options) &body body)
   "Run `body` with `stream` reading `file` or, with :direction :output, writing it."
-  `(%call-with-stream (%open ,file ,@options) (lambda (,stream) ,@body)))
+  `(%call-with-stream (%open ,file ,@options) (%lambda (,stream) ,@body)))
 
 (defmacro with-output-to-string ((stream) &body body)
   "A string of what `body` writes to `stream`."
@@ -195,7 +195,7 @@
 
 (defmacro time (form)
   "The values of `form`, and a note of how long it took."
-  `(%time (lambda () ,form)))
+  `(%time (%lambda () ,form)))
 
 (defmacro trace (&rest names)
   "Print each call of the functions with these `names`, and what it returns."

@@ -55,7 +55,9 @@ def _property_place(plist: Any, key: Any, default: Any = NIL) -> Place:
 def _update(place: Place, bindings: list[Binding], value: Any) -> Any:
     """After `bindings`, store `value` in `place`."""
     new = gensym()
-    return fill("(let* ,bindings ,store)", bindings=[*bindings, (new, value)], store=place.store(new))
+    return fill(
+        "(let* ,bindings ,store)", bindings=[*bindings, (new, value)], store=place.store(new)
+    )
 
 
 def _pairs(word: str, forms: tuple[Any, ...]) -> list[Binding]:

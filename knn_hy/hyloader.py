@@ -1,14 +1,12 @@
 """Import this package's Hy files, compiling each only once.
 
-Installers compile Python files but not Hy ones, which take two seconds. Python's own cache
+Installers compile Python files but not Hy ones, which are slow. Python's own cache
 would not do: it is off in a read-only install, and it misses a change to a macro.
 """
 
 import marshal
-import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import source_hash, spec_from_file_location
@@ -18,7 +16,9 @@ from typing import cast
 
 import hy
 
-_PACKAGE = Path(__file__).parents[1]
+from knn_hy.folders import Cache
+
+_PACKAGE = Path(__file__).parent
 
 
 class HyLoader(SourceFileLoader):
@@ -35,17 +35,12 @@ class HyLoader(SourceFileLoader):
         return spec_from_file_location(name, path, loader=loader) if path.exists() else None
 
     def get_code(self, fullname: str) -> CodeType:
-        stamp = _stamp()
-        files = [folder / f"{fullname}.{sys.implementation.cache_tag}.hyc" for folder in _folders()]
-        for file in files:
-            with suppress(OSError, EOFError, ValueError):
-                if (saved := file.read_bytes()).startswith(stamp):
-                    return cast(CodeType, marshal.loads(saved.removeprefix(stamp)))
+        name = f"{fullname}.{sys.implementation.cache_tag}.opt-{sys.flags.optimize}.hyc"
+        files = Cache(_PACKAGE / "__pycache__")
+        if saved := files.read(name, _stamp()):
+            return cast(CodeType, marshal.loads(saved))
         code = self.source_to_code(self.get_data(self.path), self.path)
-        for file in files:
-            with suppress(OSError):
-                _write_whole(file, stamp + marshal.dumps(code))
-                break
+        files.write(name, marshal.dumps(code), _stamp())
         return code
 
 
@@ -56,13 +51,4 @@ def _stamp() -> bytes:
     return source_hash(b"".join([hy.__version__.encode(), bytes(_PACKAGE), *sources]))
 
 
-def _folders() -> list[Path]:
-    user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
-    return [_PACKAGE / "__pycache__", Path(user_cache, "knn-hy")]
-
-
-def _write_whole(file: Path, content: bytes) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    partial = file.with_suffix(f".{os.getpid()}")
-    partial.write_bytes(content)
-    partial.replace(file)
+sys.meta_path.insert(0, HyLoader)

@@ -1,4 +1,0 @@
-from collections.abc import Callable
-from typing import Any
-
-def macros() -> dict[str, Callable[..., Any]]: ...

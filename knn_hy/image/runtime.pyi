@@ -1,3 +1,0 @@
-from typing import Any
-
-def as_data(form: Any) -> Any: ...

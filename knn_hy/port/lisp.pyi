@@ -1,5 +1,0 @@
-from contextvars import ContextVar
-from typing import Any
-
-package: ContextVar[dict[str, Any]]
-__all__: list[str]

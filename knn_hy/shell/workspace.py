@@ -1,0 +1,266 @@
+"""One workspace for the three languages: everything that is defined at a prompt."""
+
+import linecache
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property, partial
+from importlib import import_module
+from itertools import count
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import hy
+from hy import pyops
+
+import knn_hy
+from knn_hy.errors import InputError, MissingExtraError
+from knn_hy.lisp import for_hy
+from knn_hy.lisp.compiler import Source
+from knn_hy.lisp.deep_stack import on_deep_stack
+from knn_hy.lisp.environment import Environment, running
+from knn_hy.lisp.evaluator import evaluate
+from knn_hy.lisp.forms import expander
+from knn_hy.lisp.randomness import RandomState
+from knn_hy.lisp.reader import Reader
+from knn_hy.lisp.values import Symbol, all_values, symbol
+from knn_hy.prolog.tokens import query_end
+from knn_hy.shell import commands, live
+from knn_hy.shell.hy_forms import HyEvaluator, HyText
+from knn_hy.shell.journal import Journal
+from knn_hy.shell.language import HY, LISP, Language, Rule, scan
+from knn_hy.shell.manual import Manual
+from knn_hy.shell.pointers import pointer
+from knn_hy.textfiles import FilePath, read_text
+
+if TYPE_CHECKING:
+    from knn_hy.shell.queries import Queries
+
+LAST_ERROR = hy.mangle("*e")
+DEEPEST_LOAD = 50
+_RECENT = [hy.mangle(name) for name in ("*1", "*2", "*3")]
+_HY_MACRO_MODULES = ("knn_hy.lisp.in_hy", "knn_hy.shell.hy_commands")
+_serial_numbers = count(1)
+
+
+class Result(NamedTuple):
+    """What one top-level form gave. Hy's None is no value. A query is left for the caller."""
+
+    language: Language
+    values: tuple[Any, ...]
+
+
+class Workspace:
+    """Workspaces share nothing with one another, or with programs that import the port.
+
+    `default` is the language of a form that could be either.
+    """
+
+    def __init__(self, name: str | None = None, default: Language = LISP) -> None:
+        self.default = default
+        self._module = ModuleType(name or f"__workspace_{next(_serial_numbers)}__")
+        self.names = vars(self._module)
+        self.manual = Manual(self)
+        self._extras: dict[str, Any] = {}
+        self._open_loads = 0
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget your definitions, and restore the functions, the data and the generator."""
+        names, state = self.names, RandomState()
+        for name in [name for name in names if not name.startswith("__")]:
+            del names[name]
+        self._macros = {
+            key: macro
+            for module in map(import_module, _HY_MACRO_MODULES)
+            for key, macro in module._hy_macros.items()
+        }
+        names |= for_hy.words() | {name: getattr(pyops, name) for name in pyops.__all__}
+        names |= live.article_names(self.current, state) | live.lab_names(self.current)
+        names |= dict.fromkeys([*_RECENT, LAST_ERROR]) | self._extras
+        names |= {"hy": hy, "_hy_macros": dict(self._macros), "_hy_reader_macros": {}}
+        names |= {"reset": self.reset, "save": self.save, "help": self.manual.help}
+        names |= {"_shell_doc": self.manual.doc, "_shell_source": self.manual.source}
+        names |= {"_shell_why": self._why}
+
+        self.lisp = Environment(names, self._find_function, state)
+        self.lisp.load = self.load
+        self.lisp.on_giving_way = lambda name: name == "train" and state.restart()
+        for name, macro in commands.MACROS.items():
+            self.lisp[name].macro = expander(name, macro)
+        self.rule, self.journal = Rule(self.lisp), Journal()
+        self._hy = HyEvaluator(self._module)
+        vars(self).pop("queries", None)
+
+    def offer(self, **values: Any) -> None:
+        """Add names that `reset` keeps."""
+        for names in (self._extras, self.names, self.lisp.preloaded):
+            names |= values
+
+    def current(self, name: str) -> live.Function:
+        """The function of the port that is called `name` in Python, or what has replaced it."""
+        entry = self.lisp[symbol("lab.sum" if name == "sum" else name.replace("_", "-"))]
+        entry.adopt()
+        return entry.python_function or getattr(self.lisp.preloaded["lab"], name)
+
+    @cached_property
+    def queries(self) -> "Queries":
+        from knn_hy.shell.queries import Queries
+
+        return Queries(self.current)
+
+    def language_at(self, text: str, start: int = 0) -> Language | None:
+        """The language of the form at `start`, or None if it could be either."""
+        if text.startswith("?-", start):
+            return Language.PROLOG
+        form = scan(text, start)
+        return self.rule.language_of(form) if form else None
+
+    def run(self, text: str, filename: str | None = None) -> Iterator[Result]:
+        """Evaluate the forms in `text` one at a time."""
+        default = HY if filename and filename.endswith(".hy") else self.default
+        if filename and filename.endswith((".lisp", ".cl")):
+            default = LISP
+        if filename is None:
+            filename = f"<input {next(_serial_numbers)}>"
+            linecache.cache[filename] = (len(text), None, text.splitlines(True), filename)
+        reader = Reader(text, text.find("\n") % (len(text) + 1) if text.startswith("#!") else 0)
+        hy_text = HyText(text, filename, self._hy.reader.reader_macros)
+        while True:
+            line = reader.line
+            try:
+                if _at_end(reader):
+                    return
+                line = reader.line
+                result = self._run_form(reader, hy_text, filename, default)
+            except Exception as error:
+                vars(error).setdefault("place", (filename, line))
+                raise
+            yield result
+
+    def evaluate(self, text: str) -> Any:
+        """The first value of the last form in `text`, or None. A query gives its answers."""
+        value = None
+        for language, values in self.run(text):
+            value = values[0] if values else None
+            if language is Language.PROLOG:
+                value = self.running(partial(self.queries.answers, values[0]))
+        return value
+
+    def running(self, work: Callable[[], Any]) -> Any:
+        """Call `work`, with Lisp's words looking names up in this workspace."""
+        outer = running.set(self.lisp)
+        try:
+            return work()
+        finally:
+            running.reset(outer)
+
+    def load(self, file: FilePath) -> None:
+        if self._open_loads >= DEEPEST_LOAD:
+            raise InputError(f"{file} loads itself, or files are loaded {DEEPEST_LOAD} deep")
+        if not Path(file).suffix and not Path(file).exists():
+            file = f"{file}.lisp"
+        self._open_loads += 1
+        try:
+            for language, values in self.run(read_text(file), str(file)):
+                if language is Language.PROLOG:
+                    self.queries.run(values[0])
+        finally:
+            self._open_loads -= 1
+
+    def save(self, file: FilePath, *, overwrite: bool = False) -> Any:
+        """Write your definitions to `file`, from which `load` brings them back."""
+        return self.journal.save(file, bool(overwrite))
+
+    def _run_form(
+        self, reader: Reader, hy_text: HyText, filename: str, default: Language
+    ) -> Result:
+        text, start, line = reader.text, reader.position, reader.line
+        if text.startswith("?-", start):
+            reader.position = query_end(text, start) or len(text)
+            return Result(Language.PROLOG, (text[start : reader.position],))
+        if advice := pointer(text[start : start + 4000]):
+            raise InputError(advice)
+        outline = scan(text, start)
+        decided = self.rule.language_of(outline) if outline else None
+        language, journal = decided or default, self.journal
+        if language is HY:
+            form, reader.position = hy_text.read(start)
+            value = (
+                None if form is None else self.running(partial(self._run_hy, form, text, filename))
+            )
+            values = () if value is None else (value,)
+        else:
+            values = all_values(
+                self.running(
+                    partial(on_deep_stack, partial(self._run_lisp, reader, filename, line))
+                )
+            )
+        if values:
+            self.names |= zip(_RECENT, [values[0], *map(self.names.get, _RECENT)], strict=False)
+        if outline:
+            journal.record(outline, text[start : reader.position], language, decided, bool(values))
+        return Result(language, values)
+
+    def _run_lisp(self, reader: Reader, filename: str, line: int) -> Any:
+        reader.lines = {}
+        try:
+            form = reader.read()
+        except InputError as error:
+            is_unfinished = getattr(error, "kind", "") == "end-of-file"
+            vars(error)["place"] = filename, line if is_unfinished else reader.line
+            raise
+        try:
+            return evaluate(form, self.lisp, Source(filename, line, reader.lines))
+        finally:
+            self._yield_to_functions()
+
+    def _run_hy(self, form: Any, text: str, filename: str) -> Any:
+        if isinstance(form, hy.models.Expression) and form[:1] == hy.read("(hy)"):
+            return [None, *(self._run_hy(each, text, filename) for each in form[1:])][-1]
+        self._import_ml(form)
+        try:
+            return self._hy.evaluate(form, text, filename)
+        finally:
+            self.lisp.catch_up()
+            self._yield_to_functions()
+
+    def _import_ml(self, form: Any) -> None:
+        """The [ml] names take a second to import, so each waits until it is mentioned."""
+        if isinstance(form, hy.models.Sequence):
+            for part in form:
+                self._import_ml(part)
+        elif isinstance(form, hy.models.Symbol) and (key := hy.mangle(form)) in knn_hy.ML_NAMES:
+            with suppress(MissingExtraError):
+                if key not in self.names:
+                    self.names[key] = self.lisp.preloaded[key] = getattr(knn_hy, key)
+
+    def _find_function(self, name: Symbol) -> Any:
+        """For Lisp: an [ml] function, or one with a dotted name such as `lab.sum`."""
+        for key in knn_hy.ML_NAMES:
+            if key.lower() == name.replace("-", "_"):
+                return getattr(knn_hy, key)
+        return self.manual.find(name) if "." in name else None
+
+    def _yield_to_functions(self) -> None:
+        """In Hy, a function of the user's named `time` or `source` hides our macro of that name."""
+        macros = self.names["_hy_macros"]
+        for name, macro in self._macros.items():
+            function = self.names.get(name)
+            is_users = callable(function) and function is not self.lisp.preloaded.get(name)
+            if is_users and macros.get(name) is macro:
+                del macros[name]
+
+    def _why(self, name: str, *arguments: Any) -> Any:
+        from knn_hy.api.why import why
+
+        return why(self.current, name, *arguments)
+
+
+def _at_end(reader: Reader) -> bool:
+    """Skip blanks and comments. Prolog's comments count, on lines of their own."""
+    while not reader.at_end():
+        if not reader.text.startswith(("% ", "%\n", "%%"), reader.position):
+            return False
+        reader.position = reader.text.find("\n", reader.position) % (len(reader.text) + 1)
+    return True
