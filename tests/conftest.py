@@ -10,3 +10,19 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs the reference material in ../shared")
     return folder
+
+
+@pytest.fixture
+def ask(capsys):
+    """Type forms into a new session, and get what it prints, errors included."""
+    from knn_hy.shell.session import Session
+
+    session = Session(module=None)
+
+    def ask(text):
+        session.run(text)
+        printed = capsys.readouterr()
+        return (printed.out + printed.err).strip()
+
+    ask.session = session
+    return ask

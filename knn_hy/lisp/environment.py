@@ -35,6 +35,8 @@ class Global:
         self._seen: Any = UNBOUND  # what the host held when we last looked, or put there
         self._not_a_value: Any = UNBOUND
         self.key = environment.key_for(name)
+        if callable(preloaded := environment.preloaded.get(self.key)):
+            self._take_over(preloaded)
         self.adopt()
 
     def value(self) -> Any:
@@ -78,12 +80,15 @@ class Global:
         """Take over the function that the host has newly defined under this name, if any."""
         found = self._host.get(self.key, UNBOUND)
         if found is not self._seen and callable(found):
-            self.function, self.python_function = for_lisp(found), found
-            self.macro = self.untraced = self.lambda_list = None
-            self._adopted = found
-            if found is self._environment.preloaded.get(self.key):
-                self._not_a_value = found
+            self._take_over(found)
         self._seen = found
+
+    def _take_over(self, function: Function) -> None:
+        self.function, self.python_function = for_lisp(function), function
+        self.macro = self.untraced = self.lambda_list = None
+        self._adopted = self._seen = function
+        if function is self._environment.preloaded.get(self.key):
+            self._not_a_value = function
 
     def defined_function(self) -> Function:
         self.adopt()
@@ -107,7 +112,7 @@ class Environment:
     def __init__(
         self,
         host: dict[str, Any] | None = None,
-        find_function: Callable[[str], Any] = lambda name: None,
+        find_function: Callable[[Symbol], Any] = lambda name: None,
         random: RandomState | None = None,
     ) -> None:
         self.host = {} if host is None else host

@@ -13,7 +13,7 @@ from knn_hy.lisp.words import CONSTANTS, FUNCTIONS, Function
 
 def words() -> dict[str, Any]:
     """Each function and constant, by its Hy name. Where Python has the name, Python's stays."""
-    found = {"t": True, "nil": NIL, **CONSTANTS}
+    found: dict[str, Any] = {"t": True, "nil": NIL, **CONSTANTS}
     found |= {name: _one_valued(word.direct) for name, word in FUNCTIONS.items()}
     public = {hy.mangle(name): value for name, value in found.items() if name[0] not in "%("}
     own = {key: value for key, value in public.items() if not hasattr(builtins, key)}

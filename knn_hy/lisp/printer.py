@@ -31,6 +31,7 @@ from knn_hy.terminal import printable
 RIGHT_MARGIN = 80
 _SHORTHANDS = {head: prefix for prefix, head in reversed(PREFIXES.items())}
 _NAMES_OF_CHARACTERS = {named: name for name, named in CHARACTER_NAMES.items()}
+_HY_BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), tuple: ("#(", ")"), set: ("#{", "}")}
 _NEEDS_BARS = frozenset(" \t\n\r\f()'\"`,;|\\#")
 # Where SBCL takes a list for code, and so writes an empty list as () rather than NIL.
 _EMPTY_LIST_AT = dict.fromkeys(["defun", "defmacro"], 2) | dict.fromkeys(
@@ -82,8 +83,8 @@ class Printer:
         if kind is dict:
             entries = [self._group("", entry, "") for entry in [*value.items()][: self.length]]
             return _Group("{", [*entries, *self._omitted(value)], "}")
-        if kind in (list, tuple, set):
-            opening, closing = {list: ("[", "]"), tuple: ("#(", ")"), set: ("#{", "}")}[kind]
+        if kind in _HY_BRACKETS:
+            opening, closing = _HY_BRACKETS[kind]
             return self._group(opening, [*value], closing)
         if isinstance(value, list) and hasattr(value, "item_repr"):  # such as Prolog's lists
             parts = [*map(value.item_repr, value[: self.length]), *self._omitted(value)]

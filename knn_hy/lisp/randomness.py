@@ -1,14 +1,13 @@
 """SBCL's stream of random numbers."""
 
 from random import Random
-from typing import TypeVar
+from typing import Any
 
 from knn_hy.lisp.conditions import LispError
 
 SBCL_SEED = 5489
 _WORD = 2**32
 _STATE_WORDS = 624
-_Number = TypeVar("_Number", int, float)
 
 
 class RandomState:
@@ -25,7 +24,7 @@ class RandomState:
             words.append((1812433253 * (words[-1] ^ words[-1] >> 30) + index) % _WORD)
         self._twister.setstate((3, (*words, _STATE_WORDS), None))
 
-    def random(self, limit: _Number) -> _Number:
+    def random(self, limit: float) -> Any:
         """A number from 0 up to but not including `limit`: whole if `limit` is."""
         if isinstance(limit, bool) or not isinstance(limit, int | float) or not limit > 0:
             raise LispError(f"random needs a limit above 0, not {limit!r}", "type-error")

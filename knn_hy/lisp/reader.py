@@ -112,7 +112,8 @@ class Reader:
         return _atom(self._token())
 
     def _list(self) -> Any:
-        line, items, end = self.line, [], NIL
+        items: list[Any] = []
+        line, end = self.line, NIL
         while (item := self._next()) is not _CLOSE:
             if item is _DOT:
                 end = self.read()
@@ -183,6 +184,8 @@ def _atom(token: str) -> Any:
         if token != ".":
             raise _malformed("there are too many dots")
         return _DOT
+    if token.startswith(("[", "{")) or (token.endswith(("]", "}")) and "\\" not in token):
+        raise Unsupported("brackets and braces are Hy's, and this form is Lisp")
     package, colon, rest = token.partition(":")
     if not colon or "|" in package or "\\" in package:
         return intern(_name(token))

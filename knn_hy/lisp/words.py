@@ -64,19 +64,19 @@ class Builtin:
         def predicate(*arguments: Any) -> Any:
             return call(*arguments) or NIL
 
-        function: Any = predicate if self.is_predicate else call
+        function: Function = predicate if self.is_predicate else call
         rename(function, self.name).__doc__ = direct.__doc__
         vars(function).update(vars(direct))
         if self.is_predicate and not self.keys:
-            function.predicate = getattr(direct, "binary", direct)
+            vars(function)["predicate"] = getattr(direct, "binary", direct)
             vars(function).pop("binary", None)
         return function
 
 
-FUNCTIONS: dict[Symbol, Builtin] = {}
-MACROS: dict[Symbol, Function] = {}  # each takes a form and gives its expansion
-SPECIAL_FORMS: dict[Symbol, Function] = {}  # each takes the compiler, and the form's parts
-CONSTANTS: dict[Symbol, Any] = {}
+FUNCTIONS: dict[str, Builtin] = {}
+MACROS: dict[str, Function] = {}  # each takes a form and gives its expansion
+SPECIAL_FORMS: dict[str, Function] = {}  # each takes the compiler, and the form's parts
+CONSTANTS: dict[str, Any] = {}
 STANDARD_OUTPUT = symbol("*standard-output*")
 
 
@@ -152,11 +152,11 @@ def is_standard(name: Any) -> bool:
     return is_built_in(name) or any(name in group for group in standard())
 
 
-def refuse_absent(name: Symbol) -> None:
+def refuse_absent(name: str) -> None:
     """Raise an error if `name` is a standard function or macro that we lack."""
     accessor = name.removeprefix("(setf ").removesuffix(")")
     if not is_built_in(name) and (accessor in standard().functions or name in standard().macros):
-        raise absent(name.name)
+        raise absent(name.upper())
 
 
 def refuse_redefinition(name: Any) -> None:

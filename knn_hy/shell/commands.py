@@ -33,4 +33,4 @@ def lisp(*forms: Any) -> Any:
     return fill("(progn ,@forms)", forms=forms)
 
 
-MACROS: dict[Any, Function] = {symbol(each.__name__): each for each in (doc, source, why, lisp)}  # type: ignore[misc]
+MACROS: dict[Any, Function] = {symbol(each.__name__): each for each in (doc, source, why, lisp)}

@@ -119,13 +119,13 @@ class Rule:
         if not form.head and form.token.kind != "symbol":
             return None
         name, key = spelling.lower(), _mangled(spelling)
-        if entry := self._lisp.globals.get(name):  # type: ignore[call-overload]
-            if form.head and entry.lambda_list is not None:
-                return LISP if entry.macro else None
-            if key != entry.key and key in self._names:
-                return HY  # Hy has both X and x, which Lisp cannot tell apart
-        elif spelling != name and key in self._names and key.lower() in self._names:
-            return HY
+        entry = self._lisp.globals.get(name)  # type: ignore[call-overload]
+        if form.head and entry and entry.lambda_list is not None:  # the user's, written in Lisp
+            return LISP if entry.macro else None
+        if form.head and entry and entry.macro and key in self._names["_hy_macros"]:
+            return None  # the shell's own, such as `doc`
+        if spelling != name and key in self._names and key.lower() in self._names:
+            return HY  # Hy has both X and x, which Lisp cannot tell apart
         if _DOTTED_NAME.fullmatch(spelling) or form.head == ".":
             return HY
         if form.head:
@@ -158,7 +158,8 @@ def _by_shape(form: Form, name: str) -> Language | None:
     """For the words that both languages have, and write differently."""
     arguments = form.items[1:]
     if name in _BINDINGS_AT and len(arguments) >= _BINDINGS_AT[name]:
-        return LISP if arguments[_BINDINGS_AT[name] - 1].is_list else HY
+        bindings = arguments[_BINDINGS_AT[name] - 1]
+        return HY if bindings.token.text == "[" else LISP
     if name == "do":
         starts_with_lists = len(arguments) > 1 and arguments[0].is_list and arguments[1].is_list
         return LISP if starts_with_lists and any(map(_is_no_hy_call, arguments[:2])) else HY

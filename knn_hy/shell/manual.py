@@ -141,7 +141,7 @@ class Manual:
 
     def _lookup(self, name: str) -> Any:
         if (value := self.find(name)) is None:
-            refuse_absent(SYMBOLS.get(name.upper()) or name)
+            refuse_absent(name)
             raise Undefined(name, "undefined-function")
         return value
 

@@ -16,6 +16,7 @@ from knn_hy.shell.workspace import Workspace
 from knn_hy.terminal import harmless, printable
 
 _LAB_SUM = "sum is Python's; the sheet's is lab.sum, as in (lab.sum (neighbors x 3 loans))"
+_BLAMELESS = ("", "ERROR", "LOAD", "EVAL")  # they only pass an error on
 _WRONG_COUNT = re.compile(
     r"([^.]*)#\d*\(\) (?:takes (?P<takes>.*?) positional arguments? but (?P<given>\d+)"
     r"|missing (?P<missing>\d+) required positional)"
@@ -28,7 +29,8 @@ def message(error: BaseException, workspace: Workspace) -> str:
     word = str(vars(error).get("macro", "")).upper() or trace.word
     is_lisps = isinstance(error, LispError) and error.kind != "simple-error"
     text = _cause(error, workspace)
-    if word and word not in ("ERROR", "LOAD", "EVAL") and word not in text.split():
+    is_to_blame = word not in _BLAMELESS and not isinstance(error, RecursionError)
+    if is_to_blame and word not in text.split():
         text = f"{word}: {text}" if is_lisps or trace.function else text
     function = f"in {printable(trace.function)}: " if trace.function else ""
     return _place(error, trace) + function + text

@@ -39,7 +39,9 @@ def pastable_source(name: str, names: Mapping[str, Any]) -> str | None:
     if found[0] == "lab":  # at the prompt, `sum` is Python's
         text = re.sub(r"\(sum(?=\s)", "(lab.sum", text)
         text += "\n(setv lab.sum sum)\n(del sum)" * (name == "sum")
-    words = dict.fromkeys(token.text for token in code_tokens(text) if token.kind == "symbol")
+    words = dict.fromkeys(
+        token.text for token in code_tokens(text) if token.kind in ("symbol", "special")
+    )
     needed = [word for word in words if word not in (name, "sum") and _lacks(names, module, word)]
     imports = f"(import knn-hy.port.{found[0]} [{' '.join(needed)}])\n" if needed else ""
     return imports + text

@@ -85,7 +85,7 @@ class Workspace:
 
         self.lisp = Environment(names, self._find_function, state)
         self.lisp.load = self.load
-        self.lisp.on_giving_way = lambda name: name == "train" and state.restart()
+        self.lisp.on_giving_way = lambda name: state.restart() if name == "train" else None
         for name, macro in commands.MACROS.items():
             self.lisp[name].macro = expander(name, macro)
         self.rule, self.journal = Rule(self.lisp), Journal()

@@ -1,4 +1,4 @@
-"""The image, its printing and its errors, with no terminal."""
+"""The workspace, its printing and its errors, with no terminal."""
 
 import os
 import subprocess
@@ -22,7 +22,8 @@ def test_the_preloaded_state_is_the_articles(ask):
 def test_redefinitions_reach_the_port_until_reset_but_never_python(ask):
     before = ask("(process (aref data 0) train)")
     assert (
-        ask(f"(do {BLIND} (= (process (aref data 0) train) (map 'vector read-label train)))") == "T"
+        ask(f"(do {BLIND} (= (process (aref data 0) train) (map 'vector read-label train)))")
+        == "True"
     )
     assert ask("(classify (aref data 0) train 1)") == "2"
     ask("(setf (aref (aref data 0) 0) 0) (random N) (setv mine 1)")
@@ -30,7 +31,7 @@ def test_redefinitions_reach_the_port_until_reset_but_never_python(ask):
     ask("(reset)")
     assert ask("(process (aref data 0) train)") == before
     assert ask("(list (aref (aref data 0) 0) (random N))") == "(14.23 48)"
-    assert "mine is not defined" in ask("mine")
+    assert "MINE is not defined" in ask("mine")
 
 
 def test_the_lab_is_live_too(ask):
@@ -44,9 +45,9 @@ def test_variables_named_like_lisp_words_leave_the_port_alone(ask):
 
 def test_recent_values_and_the_last_error(ask):
     assert ask("1 2 3 (setv quiet 4) [*1 *2 *3]").endswith("[3 2 1]")
-    assert ask("(defn f [] (/ 1 0))\n(f)") == "error: ZeroDivisionError: division by zero"
-    assert ask("(isinstance *e ZeroDivisionError)") == "T"
-    assert "(defn f [] (/ 1 0))" in ask("(traceback)")
+    assert ask("(defn f [] (/ 1 0))\n(f)") == "error: in f: ZeroDivisionError: division by zero"
+    assert ask("(isinstance *e ZeroDivisionError)") == "True"
+    assert ask("(traceback)").endswith("0: (f)")
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,7 @@ def test_recent_values_and_the_last_error(ask):
         ("(clasify)", "did you mean classify?"),
         ('(read-data "absent.csv")', "error: absent.csv: No such file or directory"),
         ("(+ 1", "error: the input ends in the middle of a form"),
-        ("(defn f [] (f)) (f)", "error: the recursion went too deep"),
+        ("(defn f [] (f)) (f)", "error: in f: the recursion went too deep"),
         ("(knn '((emp . no) (buy . car) (sex . f) (married . no)) 3 loans)", "reject"),
         ('(dist {:a 1 :b "x"} "[b=x, a=2]")', "1"),
     ],

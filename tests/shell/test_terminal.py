@@ -72,7 +72,7 @@ def test_a_newcomer_follows_the_banner_and_leaves(start):
     assert "(classify (aref data 0) train 3)" in terminal.text
     terminal.enter("(classify (aref data 0) train 3)", "train 3)\n1\n")
     terminal.enter("data", "... 164 more)")
-    terminal.enter('(* "a" 2000)', "420 more")
+    terminal.enter('(hy (* "a" 2000))', "420 more")
     terminal.child.send(CTRL_D)
     terminal.child.expect(pexpect.EOF)
     assert terminal.child.wait() == 0
@@ -104,7 +104,7 @@ def test_paste_interrupt_and_error_keep_the_session(start):
     terminal.type('(do (print (* 3 "z") :flush True) (while True))\r', "zzz")
     terminal.type(CTRL_C, "interrupted")
     terminal.ready()
-    terminal.enter("(car a)", "error: 6 is not a list")
+    terminal.enter("(car a)", "error: CAR: 6 is not a list")
     terminal.enter("(* a 111)", "666")
 
 

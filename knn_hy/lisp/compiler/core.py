@@ -67,7 +67,7 @@ class Scope:
     blocks: Mapping[Any, tuple[Variable, bool]] = field(default_factory=dict)
 
     def plus(self, namespace: str, names: Mapping[Any, Any]) -> "Scope":
-        return replace(self, **{namespace: {**getattr(self, namespace), **names}})  # type: ignore[arg-type]
+        return replace(self, **{namespace: {**getattr(self, namespace), **names}})
 
 
 class Compiler:
@@ -83,6 +83,7 @@ class Compiler:
         self._boxes: dict[str, str] = {}
         self._serial_numbers = count(1)
         self._depth = 0
+        self._last_macro: Any = None  # of the user's
 
     def function_of(self, form: Any) -> Function:
         """A function of no arguments that evaluates `form`."""
@@ -106,7 +107,7 @@ class Compiler:
         self._depth += 1
         head, *arguments = parts(form)
         if self._depth > DEEPEST_EXPANSION:
-            raise Unsupported(f"the expansion of {brief(head)} does not end")
+            raise Unsupported(f"the expansion of {brief(self._last_macro or head)} does not end")
         if expand := self.macro(head, scope):
             result = self.compile(self.expanded(expand, form), scope, many)
         elif type(head) is Symbol and head in SPECIAL_FORMS:
@@ -126,6 +127,7 @@ class Compiler:
     def expanded(self, expand: Function, form: Cons) -> Any:
         if len(form) > WIDEST_FORM:
             raise Unsupported(f"{brief(form.car)} is given over {WIDEST_FORM:,} arguments")
+        self._last_macro = self._last_macro if form.car in MACROS else form.car
         try:
             return expand(form)
         except Exception as error:
@@ -204,8 +206,6 @@ class Compiler:
             raise malformed(f"{brief(name)} cannot be a variable")
         if name in standard().variables and name not in self.environment.specials:
             raise absent(f"variable {name.name}")
-        if name.startswith(("[", "{")) or name.endswith(("]", "}")):
-            raise malformed(f"{name} has Hy's brackets, but this form is Lisp")
 
     # Python code
 

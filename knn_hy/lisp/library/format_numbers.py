@@ -19,7 +19,7 @@ def in_radix(number: int, radix: int) -> str:
     """The digits of a `number` that is not negative."""
     if radix == 10:
         return integer_text(number)
-    digits = []
+    digits: list[str] = []
     while number or not digits:
         number, digit = divmod(number, radix)
         digits.append(_DIGITS[digit])

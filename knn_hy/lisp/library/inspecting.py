@@ -69,7 +69,7 @@ def _spelled(lambda_list: Any) -> list[str]:
     return names
 
 
-def all_words(environment: Environment) -> list[Symbol]:
+def all_words(environment: Environment) -> list[str]:
     """Every name that has a function, a macro or a value."""
     own = [
         name

@@ -37,7 +37,8 @@ def _matches(
 ) -> list[int]:
     """The indices of the first `count` of `values` that pass `test`."""
     indices = span(len(values), start, end)
-    most, found = len(values) if is_nil(count) else as_integer(count), []
+    most = len(values) if is_nil(count) else as_integer(count)
+    found: list[int] = []
     for index in indices if is_nil(from_end) else reversed(indices):
         if len(found) >= most:
             break
@@ -147,8 +148,8 @@ def _repeats(
         order = keys if keeps_last else reversed(keys)
         kept = {KEYS[test](keys[index]): index for index in order}
         return [*keys.keys() - kept.values()]
-    same, found, earlier = comparison(**tests), [], []
-    values = [*keys.values()]
+    same, values, found = comparison(**tests), [*keys.values()], []
+    earlier: list[Any] = []
     for index, value in keys.items():
         others = values[index - start + 1 :] if keeps_last else earlier
         if any(same(value, other) for other in others):

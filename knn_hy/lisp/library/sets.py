@@ -17,7 +17,7 @@ from knn_hy.lisp.library.arguments import (
     wrong_type,
 )
 from knn_hy.lisp.library.lists import car, cdr, cons
-from knn_hy.lisp.values import NIL, Cons, is_nil, linked
+from knn_hy.lisp.values import NIL, Cons, is_nil, linked, symbol
 from knn_hy.lisp.words import FUNCTIONS, defun
 
 _HASHED_UNION = 80  # from this length on, SBCL's union uses a hash table, and its order
@@ -96,14 +96,14 @@ def hash_test(test: Any = None, test_not: Any = None) -> str | None:
     function = as_function(test)
     named = (
         name for name in KEYS if function in (FUNCTIONS[name].function, FUNCTIONS[name].direct)
-    )  # type: ignore[index]
+    )
     return next(named, None) if test_not is None else None
 
 
 def _among(others: list[Any], key: Any = NIL, **tests: Any) -> Test:
     """A test of whether an item matches one of `others`."""
     keys = keyed(key, others)
-    part = (lambda item: item) if is_nil(key) else as_function(key)
+    part = as_function(symbol("identity") if is_nil(key) else key)
     if test := hash_test(**tests):
         stand_in = KEYS[test]
         known = set(map(stand_in, keys))

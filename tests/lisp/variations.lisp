@@ -20,7 +20,7 @@
 (distance (aref data 0) (aref data 1))
 (process (aref data 5) train)
 (hits 3)
-(let ((train (subseq data 50 70))) (hits 1))
+(let ((train (subseq data 50 70))) (classify (aref data 0) train 1))
 (length train)
 (defparameter *calls* 0)
 (defun note-call () (incf *calls*))
