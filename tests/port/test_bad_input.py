@@ -62,6 +62,14 @@ def read(tmp_path, monkeypatch):
         "\ufeff1.5,.28,red wine\r\n-2,300.,white\r\n\r\n",
         "\n 1.5 , 0.28 ,\tred wine \r  \r-2,+300.0,white\r",
         '"1.5",.28,"red wine",\n,,,\n-2,3E+2,"white", \n',
+        "1.5;0.28;red wine\n-2;300;white",
+        "sep=;\nx;y;kind\n1,5;0,28;red wine\n-2;300,000;white",
+        "Wines, 2024\n\nx\ty\tkind\n1.5\t.28\tred wine\n-2\t300\twhite",
+        "Wines,,\nsize,weight,kind\ncm,g,\n1.5,.28,red wine\n-2,300,white",
+        "2023,2024,class\n1.5,.28,red wine\n-2,300,white",
+        "Id,x,y,kind\n1,1.5,.28,red wine\n2,-2,300,white",
+        ",x,y,kind\n0,1.5,.28,red wine\n1,-2,300,white",
+        '"x" "y" "kind"\n"1"  1.5 .28 "red wine"\n"2" -2 300 "white"',
     ],
 )
 def test_files_as_people_save_them(read, text):
@@ -78,8 +86,15 @@ def test_files_as_people_save_them(read, text):
         ("1,2,a\n1e999,2,b", "line 2, column 1: inf is not a finite"),
         ("1_000,2,a", "'1_000' is not a number"),
         ("#.(exit),2,a", "'#.(exit)' is not a number"),
-        ("height,weight,class\n1,2,3", "line 1, column 1: 'height' is not a number; load-dataset"),
-        ("1;2;a", "line 1, column 1: expected numbers and a label, between commas"),
+        ("Title\nx;y;class\n1;2;a\n1;?;b", "line 4, column 2: '?' is not a number; load-dataset"),
+        ("NA,NA,a\n1,2,b", "line 1, column 1: 'NA' is not a number"),
+        ("1,a\n1,2,b\n1,2,b", "line 1, column 3: this row has 2 entries"),
+        ("red,big,a\nblue,small,b", "line 1, column 1: 'red' is not a number"),
+        ("1|2|a", "line 1, column 1: expected numbers and a label, between commas"),
+        ("1,065;2;a", "line 1, column 1: the comma in 1,065 may mark decimals or thousands"),
+        ("1.065;2,5;a", "line 1, column 2: the comma in 2,5"),
+        ("x,y,class\n1,2,\n3,4,", "ends in class, but no row has that column"),
+        ("x,class,y\n1,2,3", ":label 1"),
         ("a,1,2\nb,3,4", ":label 0"),
         ("\n \n", "f.csv has no rows"),
         (b"1,a\n2,caf\xe9", "line 2: not UTF-8"),
@@ -100,11 +115,26 @@ def test_a_label_in_front_is_noticed_and_can_be_read(read, rows):
     assert read(text, label=-1)[0][-1] == 1065
 
 
+def test_a_label_may_hold_a_comma(read):
+    assert (
+        read('1,"red, dry"\n2,white')
+        == read("1;red, dry\n2;white")
+        == [[1, "red, dry"], [2, "white"]]
+    )
+
+
 def test_ucis_own_files(shared):
     assert knn_hy.read_data(shared / "data" / "wine.data", label=0) == knn_hy.wine()
     assert len(knn_hy.read_data(shared / "data" / "iris.data")) == 150
     assert len(knn_hy.read_data(shared / "data" / "ionosphere.data")) == 351
     assert len(knn_hy.read_data(shared / "data" / "optdigits.tes")) == 1797
+    for name, shape in [
+        ("iris-kaggle.csv", (150, 5)),
+        ("winequality-red.csv", (1599, 12)),
+        ("seeds_dataset.txt", (210, 8)),
+    ]:
+        rows = knn_hy.read_data(shared / "data" / name)
+        assert (len(rows), len(rows[0])) == shape
 
 
 def test_a_file_over_the_limit_is_refused(read, monkeypatch):

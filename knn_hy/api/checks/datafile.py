@@ -1,44 +1,64 @@
 """The guard for `read-data`: a file gives clean rows, or an error that says where it is wrong."""
 
-from collections import Counter
 from collections.abc import Callable
+from io import StringIO
 from typing import Any
 
 from knn_hy.api.checks.article import feature_problem
+from knn_hy.api.checks.layout import LABEL_NAMES, Cells, common_width, find_layout
 from knn_hy.api.checks.values import whole_number
 from knn_hy.errors import InputError
-from knn_hy.lisp.values import Vector
-from knn_hy.textfiles import FilePath
+from knn_hy.lisp.values import Vector, Word
+from knn_hy.textfiles import FilePath, read_text
 
-_OTHER_FILES = "load-dataset reads headers, gaps, text columns and other separators"
+_OTHER_FILES = "load-dataset reads missing values and text columns"
 
 
 def read_data(port: Callable[..., Any], file: FilePath, label: int | None = None) -> Vector:
-    # The port gives a row for every line, blank ones too, so positions are line numbers.
-    rows = {line: row for line, row in enumerate(port(file), 1) if any(v != "" for v in row)}
-    if not rows:
-        raise InputError(f"{file} has no rows")
-    width = _common_width(file, rows)
+    layout = find_layout(read_text(file), str(file))
+    width = _checked_width(file, layout.rows)
     column = width - 1 if label is None else whole_number(label, "label")
     if not -width <= column < width:
         raise InputError(f"label is {label}, but {file} has columns 0 to {width - 1}")
     column %= width
-    if label is None and _label_seems_first([*rows.values()]):
+    left_out = [column, *layout.counters]
+    features = [place for place in range(width) if place not in left_out]
+    if not features:
+        raise InputError(f"{file} has no numbers but those that count its rows")
+    rows = _through(port, [[row[i] for i in [*features, column]] for row in layout.rows.values()])
+    if label is None and (better := _likelier_label(rows, features, layout.names)) is not None:
+        where = f"column {better}, counted from 0" if better else "the first column"
         raise InputError(
-            f"{file}: the label seems to be in the first column, not the last. "
-            "Give :label 0 (label=0 in Python), or :label -1 if it really is last"
+            f"{file}: the label seems to be in {where}, not the last. "
+            f"Give :label {better} (label={better} in Python), or :label -1 if it really is last"
         )
-    for line, row in rows.items():
-        _check_entries(f"{file}, line {line}", row, column)
-        row.append(row.pop(column))
-    return Vector(rows.values())
+    for line, row in zip(layout.rows, rows, strict=True):
+        for place, value in zip(features, row, strict=False):
+            if problem := feature_problem(value):
+                where = f"{file}, line {line}, column {place + 1}"
+                raise InputError(f"{where}: {problem}; {_OTHER_FILES}")
+        if row[-1] == "":
+            raise InputError(f"{file}, line {line}, column {column + 1}: the label is missing")
+    return rows
 
 
-def _common_width(file: FilePath, rows: dict[int, Vector]) -> int:
-    for row in rows.values():
-        while row[-1] == "":
-            row.pop()
-    [(width, _)] = Counter(map(len, rows.values())).most_common(1)
+def _through(port: Callable[..., Any], table: list[Cells]) -> Vector:
+    """What the port reads from `table`, which it is handed as comma-separated lines."""
+
+    def would_be_lost(cell: str) -> bool:
+        return not cell or "," in cell
+
+    lines = (",".join("?" if would_be_lost(cell) else cell for cell in cells) for cells in table)
+    rows: Vector = port(StringIO("\n".join(lines)))
+    for row, cells in zip(rows, table, strict=True):
+        for place, cell in enumerate(cells):
+            if would_be_lost(cell):
+                row[place] = Word(cell)
+    return rows
+
+
+def _checked_width(file: FilePath, rows: dict[int, Cells]) -> int:
+    width = common_width(rows)
     for line, row in rows.items():
         if len(row) != width:
             raise InputError(
@@ -48,18 +68,16 @@ def _common_width(file: FilePath, rows: dict[int, Vector]) -> int:
     if width < 2:
         raise InputError(
             f"{file}, line {min(rows)}, column 1: "
-            f"expected numbers and a label, between commas; {_OTHER_FILES}"
+            "expected numbers and a label, between commas, semicolons, tabs or spaces"
         )
     return width
 
 
-def _check_entries(where: str, row: Vector, label_column: int) -> None:
-    for column, value in enumerate(row):
-        if column == label_column:
-            if value == "":
-                raise InputError(f"{where}, column {column + 1}: the label is missing")
-        elif problem := feature_problem(value):
-            raise InputError(f"{where}, column {column + 1}: {problem}; {_OTHER_FILES}")
+def _likelier_label(rows: Vector, features: list[int], names: Cells) -> int | None:
+    """The column that the header or the values suggest for the label, if it is not the last."""
+    if named := [column for column, name in enumerate(names) if name in LABEL_NAMES]:
+        return named[-1] if named[-1] in features else None
+    return features[0] if _label_seems_first(rows) else None
 
 
 def _label_seems_first(rows: list[Vector]) -> bool:
