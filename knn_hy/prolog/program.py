@@ -19,7 +19,7 @@ from knn_hy.prolog.database import (
 )
 from knn_hy.prolog.errors import brief, natural, proper_list, wrong_type
 from knn_hy.prolog.output import Output
-from knn_hy.prolog.reader import Reader
+from knn_hy.prolog.reader import Reader, Sentence
 from knn_hy.prolog.solver import Builtin, Solver
 from knn_hy.prolog.terms import CONS, EMPTY, Compound, PrologError, String, Term, deref
 from knn_hy.prolog.writer import write
@@ -120,9 +120,11 @@ class Program:
     def _declare_dynamic(self, names: Term) -> bool:
         for name in _indicators(names):
             _check_definable(name)
+            predicate = self.predicates.setdefault(name, Predicate(is_dynamic=True))
             if self._loading:
-                self._claim(name)
-            self.predicates.setdefault(name, Predicate(is_dynamic=True)).is_dynamic = True
+                predicate.source = predicate.source or self._loading[-1]
+                predicate = self._claim(name)
+            predicate.is_dynamic = True
         return True
 
     # Consulting files
@@ -150,21 +152,19 @@ class Program:
 
     def load(self, text: str, path: Path) -> None:
         """Add the clauses in `text` and run its directives. A syntax error changes nothing."""
-        sentences = [*Reader(text, str(path))]
-        source = path.resolve()
-        asserted = self.forget(source)
-        sentences.sort(key=lambda sentence: _initialization(sentence.term) is not None)
-        self._loading.append(source)
+        sentences = []
+        for sentence in Reader(text, str(path)):
+            match sentence.term:
+                case (":-", ("op", *_)):  # before the syntax error that would follow from it
+                    raise PrologError(f"{path}, line {sentence.line}: this Prolog has no op/3")
+            sentences.append(sentence)
+        asserted = self.forget(path.resolve())
         try:
-            for term, _, line in sentences:
-                try:
-                    self._enter(term)
-                except PrologError as error:
-                    raise PrologError(f"{path}, line {line}: {error}") from None
+            self._enter_all([each for each in sentences if not _initialization(each.term)], path)
         finally:
-            self._loading.pop()
             for name, clause in asserted:
                 self.predicates.setdefault(name, Predicate(is_dynamic=True)).add(clause)
+        self._enter_all([each for each in sentences if _initialization(each.term)], path)
 
     def forget(self, source: Path) -> list[tuple[Indicator, Clause]]:
         """Drop the predicates of a file, and return the clauses that were asserted into them."""
@@ -172,6 +172,16 @@ class Program:
         for name in own:
             del self.predicates[name]
         return [(name, c) for name, found in own.items() for c in found.clauses if not c.source]
+
+    def _enter_all(self, sentences: list[Sentence], path: Path) -> None:
+        self._loading.append(path.resolve())
+        try:
+            for sentence in sentences:
+                self._enter(sentence.term)
+        except PrologError as error:
+            raise PrologError(f"{path}, line {sentence.line}: {error}") from None
+        finally:
+            self._loading.pop()
 
     def _enter(self, term: Term) -> None:
         match term:
@@ -185,12 +195,11 @@ class Program:
                 self._claim(indicator(head)).add(Clause(head, body, self._loading[-1]))
 
     def _claim(self, name: Indicator) -> Predicate:
-        """The predicate `name` of the file that is loading. It replaces any other file's."""
+        """The predicate `name` of the file that is loading. It replaces any other."""
         _check_definable(name)
         source, predicate = self._loading[-1], self.predicates.get(name)
-        if predicate is None or predicate.source not in (source, None):
-            predicate = self.predicates[name] = Predicate(is_dynamic=False)
-        predicate.source = source
+        if predicate is None or predicate.source != source:
+            predicate = self.predicates[name] = Predicate(is_dynamic=False, source=source)
         return predicate
 
 

@@ -45,7 +45,7 @@ def swi_answers(queries):
 
 
 def _tidied(text):
-    printed, _, error = text.partition("ERROR: ")
+    printed, _, error = re.sub("Warning: .*\n", "", text).partition("ERROR: ")
     error = "the query" if error.startswith("Syntax error") else error
     return (printed.strip("\n") + "\n" + (error and kind_of(error))).strip("\n")
 

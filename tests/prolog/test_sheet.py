@@ -80,6 +80,21 @@ def test_a_file_is_consulted_again_after_an_edit(ask, tmp_path):
     assert "Unknown procedure: old/1" in ask("old(X).")
 
 
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        (":- op(700, xfx, likes).\na likes b.", "mine.pl, line 1: this Prolog has no op/3"),
+        ("a.\ns --> [b].", "mine.pl, line 2: this small Prolog has no --> rules"),
+        ("p(1),\np(2).", "is a comma standing for a full stop?"),
+        (":- [mine].", "consults itself"),
+        (":- fail.", "Goal (directive) failed"),
+    ],
+)
+def test_a_faulty_file(ask, tmp_path, text, problem):
+    (tmp_path / "mine.pl").write_text(text)
+    assert problem in ask("[mine].")
+
+
 def test_the_procedures_use_the_current_facts_and_rules(ask):
     assert ask(f"asserta(example(0, new-1, {X})), knn({X}, 1, A-B).") == "A = new,\nB = 1."
     ask("retractall(example(_,_,_)), assertz((example(N,C,X) :- test(N,C,X))).")
