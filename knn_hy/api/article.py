@@ -21,7 +21,7 @@ Table = list[tuple[tuple[Any, Any], int]]
 
 
 def read_data(file: FilePath, label: int | None = None) -> list[list[Any]]:
-    """The rows of a comma-separated `file` with no header, each with its label last.
+    """The rows of a `file` of numbers, each with its label last. A header or title is skipped.
 
     `label` is the label's column in the file, counted from 0, if it is not the last.
     """
