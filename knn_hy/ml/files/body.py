@@ -1,13 +1,10 @@
 """Parse the data rows of delimited text, and see that none has too many cells or too few."""
 
 import io
-import os
-import re
-from collections.abc import Collection, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from statistics import mode
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,14 +12,41 @@ from numpy.typing import NDArray
 
 from knn_hy.errors import InputError
 from knn_hy.ml.display import counted
+from knn_hy.ml.files.contents import Bytes, decoded, not_text
 from knn_hy.ml.files.separators import Record, line_start, records
-from knn_hy.ml.files.table import LEAST_FILLED, check_size
+from knn_hy.ml.files.table import LEAST_FILLED, MOST_THREADS, check_size, on_all_cores
 
-PIECE_BYTES = 2**22
+PIECE_BYTES = 2**23
+COLUMNS_TO_A_PIECE = (
+    200  # pandas spends time on each column of each piece, so wider ones are longer
+)
 
 # Before 3.1, pandas drops the digits after the 17th unless it is told not to, zeros included.
 _HAS_EXACT_FLOATS = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
 _EXACT_FLOATS: dict[str, Any] = {} if _HAS_EXACT_FLOATS else {"float_precision": "round_trip"}
+
+
+class Shapes(NamedTuple):
+    """Each row's line, its number of cells, and that number up to the last filled one."""
+
+    lines: NDArray[np.int64]
+    widths: NDArray[np.int64]
+    extents: NDArray[np.int64]
+
+    @classmethod
+    def even(cls, first_line: int, count: int, width: int) -> "Shapes":
+        widths = np.broadcast_to(np.int64(width), count)
+        return cls(np.arange(first_line, first_line + count), widths, widths)
+
+
+class _Piece(NamedTuple):
+    """A run of whole lines. It `is_even` if each is a row with the right number of cells."""
+
+    start: int
+    end: int
+    lines: int
+    quotes: int
+    is_even: bool
 
 
 @dataclass(frozen=True)
@@ -32,103 +56,171 @@ class Body:
     They are parsed a piece at a time, on all cores, so that a flaw slows down one piece only.
     """
 
-    data: bytes
+    data: Bytes
     line: int
     separator: str
     width: int
     decimal: str
     missing: Collection[str]  # any other text spoils a column of numbers
 
-    def parse(self, plain: Collection[int]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def parse(
+        self, plain: Collection[int], words: Collection[int] = ()
+    ) -> tuple[pd.DataFrame, Shapes]:
         """The cells of every row, blank or not, as text but for the `plain` columns of numbers.
 
-        Beside them, each row's `line`, its `width`, and its `extent` up to the last filled cell.
+        pandas stores text fastest when left to find that it is text, as in columns of `words`.
         """
-        places = list(self._pieces())
-        with ThreadPoolExecutor(min(len(places), os.cpu_count() or 1, 8)) as pool:
-            parsing, shapes, line = [], [], self.line
-            for place in places:
-                found, line = self._shapes(self.data[place], line)
-                shapes.append(found)
-                parsing.append(pool.submit(self._read, place, range(self.width), plain))
-            pieces = [future.result() for future in parsing]
-            # Words further down have spoilt these columns, which are read again as text.
-            kinds = zip(*([dtype.kind for dtype in piece.dtypes] for piece in pieces), strict=True)
-            spoilt = [at for at, kind in enumerate(kinds) if set(kind) - set("iuf") and at in plain]
-            cells = pd.concat(pieces, ignore_index=True)
-            if spoilt:
-                texts = pool.map(lambda place: self._read(place, spoilt, ()), places)
-                cells[spoilt] = pd.concat(texts, ignore_index=True)
-        all_shapes = pd.DataFrame(np.concatenate(shapes), columns=["line", "width", "extent"])
-        if len(all_shapes) != len(cells):
+        pieces = self._pieces()
+        shapes = self._shapes(pieces)
+        every = range(self.width)
+        parts = on_all_cores(lambda piece: self._read(piece, every, plain, words), pieces)
+        kinds = zip(*([dtype.kind for dtype in part.dtypes] for part in parts), strict=True)
+        # Words among numbers, or only numbers where words began, and the column is read again.
+        spoilt = [
+            at for at, kind in enumerate(kinds) if set(kind) - set("iuf" if at in plain else "O")
+        ]
+        cells = _joined(parts)
+        if spoilt:
+            cells[spoilt] = self.text(spoilt)
+        if len(shapes.lines) != len(cells):
             raise InputError("its quotation marks do not pair up")
-        return cells, all_shapes
+        return cells, shapes
 
-    def text(self, position: Any) -> pd.Series:
-        """One column as it was written."""
-        pieces = [self._read(place, [position], ())[position] for place in self._pieces()]
-        return pd.Series(pd.concat(pieces, ignore_index=True), dtype=object)
+    def text(self, positions: list[Any]) -> pd.DataFrame:
+        """Some columns as they were written."""
+        parts = on_all_cores(lambda piece: self._read(piece, positions), self._pieces())
+        return pd.concat(parts, ignore_index=True)
 
-    def _pieces(self) -> Iterator[slice]:
-        """Runs of whole lines, which never end inside quotation marks."""
-        data, start = self.data, line_start(self.data, self.line - 1)
-        while start < len(data):
-            end = line_start(data, 1, min(start + PIECE_BYTES * (1 + self.width // 200), len(data)))
-            quotes = data.count(b'"', start, end) if data.find(b'"', start, end) >= 0 else 0
-            while quotes % 2 and end < len(data):
-                end, last = line_start(data, 1, end), end
-                quotes += data.count(b'"', last, end)
+    def _pieces(self) -> list[_Piece]:
+        """None ends inside quotation marks."""
+        pieces: list[_Piece] = []
+        for piece in on_all_cores(self._surveyed, list(self._places())):
+            if pieces and pieces[-1].quotes % 2:
+                start, _, lines, quotes, _ = pieces.pop()
+                piece = _Piece(start, piece.end, lines + piece.lines, quotes + piece.quotes, False)
+            pieces.append(piece)
+        return pieces
+
+    def _places(self) -> Iterator[slice]:
+        start = line_start(self.data, self.line - 1)
+        while start < len(self.data):
+            size = PIECE_BYTES * (1 + self.width // COLUMNS_TO_A_PIECE)
+            end = line_start(self.data, 1, min(start + size, len(self.data)))
             yield slice(start, end)
             start = end
 
-    def _read(self, place: slice, used: Collection[int], numeric: Collection[int]) -> pd.DataFrame:
+    def _surveyed(self, place: slice) -> _Piece:
+        """pandas neither tells lines nor minds a short row, so the separators are counted here."""
+        codes = np.frombuffer(self.data, np.uint8)[place]
+
+        def positions(mark: bytes) -> NDArray[np.intp]:
+            is_there = self.data.find(mark, place.start, place.stop) >= 0
+            return np.flatnonzero(codes == ord(mark)) if is_there else np.empty(0, np.intp)
+
+        starts = np.append(0, np.flatnonzero(codes[:-1] == ord("\n")) + 1)
+        quotes, returns = positions(b'"'), positions(b"\r")
+        lone_returns = np.count_nonzero(codes[returns[returns < len(codes) - 1] + 1] != ord("\n"))
+        is_even = self.separator != " " and not lone_returns and len(quotes) % 2 == 0
+        if is_even:
+            before = _counter(codes == ord(self.separator))
+            counts = np.diff(before(np.append(starts, len(codes))))
+            rows = starts.searchsorted(quotes, "right") - 1
+            np.subtract.at(counts, rows[::2], np.diff(before(quotes))[::2])  # those within quotes
+            is_even = np.array_equal(rows[::2], rows[1::2]) and not (counts != self.width - 1).any()
+        return _Piece(
+            place.start, place.stop, len(starts) + int(lone_returns), len(quotes), is_even
+        )
+
+    def _shapes(self, pieces: list[_Piece]) -> Shapes:
+        count = sum(piece.lines for piece in pieces)
+        # Rows that are blank or short cost as much as full ones, which have a separator to a cell.
+        check_size(count, self.width, int(len(self.data) * 2 * LEAST_FILLED))
+        if all(piece.is_even for piece in pieces):
+            return Shapes.even(self.line, count, self.width)
+        parts, line = [], self.line
+        for piece in pieces:
+            even = Shapes.even(line, piece.lines, self.width)
+            parts.append(even if piece.is_even else self._scanned(piece, line))
+            line += piece.lines
+        return Shapes(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _scanned(self, piece: _Piece, line: int) -> Shapes:
+        text = decoded(self.data[piece.start : piece.end])
+
+        def scan(strict: bool) -> list[tuple[int, int, int]]:
+            rows = records(text, self.separator, line, strict)
+            return [(start, len(cells), extent(cells)) for start, cells in rows]
+
+        scanned = scan(strict=False)
+        if (
+            len(scanned) < piece.lines
+        ):  # cells hold line breaks, or a stray quotation mark ate lines
+            scan(strict=True)
+        return Shapes(*np.array(scanned).reshape(-1, 3).T)
+
+    def _read(
+        self,
+        piece: _Piece,
+        used: Collection[int],
+        numeric: Collection[int] = (),
+        words: Collection[int] = (),
+    ) -> pd.DataFrame:
+        text: Any = memoryview(self.data)[piece.start : piece.end]
+        if not piece.is_even or text[:1] == b"\xef":  # which may start a byte-order mark
+            text = decoded(bytes(text)).encode()
         # pandas takes the number of columns from the first line.
-        header = (self.separator.join("x" * self.width) + "\n").encode()
+        text = b"".join([(self.separator.join("x" * self.width) + "\n").encode(), text])
         marks: dict[Any, Any] = dict.fromkeys(numeric, tuple(self.missing))
         try:
-            piece: pd.DataFrame = pd.read_csv(
-                io.BytesIO(b"".join([header, memoryview(self.data)[place]])),
+            part: pd.DataFrame = pd.read_csv(
+                io.BytesIO(text),
                 sep=self.separator,
                 header=0,
                 names=range(self.width),
                 usecols=list(used),
                 index_col=False,
-                dtype=dict.fromkeys(set(used) - set(numeric), object),
+                dtype=dict.fromkeys(set(used) - set(numeric) - set(words), object),
                 na_values=marks,
                 keep_default_na=False,
                 decimal=self.decimal,
-                skipinitialspace=True,
+                skipinitialspace=b" " in text,
                 skip_blank_lines=False,
                 low_memory=False,
                 **_EXACT_FLOATS,
             )
         except pd.errors.ParserError:
             raise InputError("a quotation mark is not closed") from None
-        return piece
+        except UnicodeError:
+            raise not_text() from None
+        return part
 
-    def _shapes(self, piece: bytes, line: int) -> tuple[NDArray[np.int64], int]:
-        """Each row's shape, and the next line. pandas neither tells lines nor minds a short row."""
-        separator = self.separator.encode()
-        skeleton = piece.translate(None, bytes(set(range(256)) - {*separator, *b'"\n'}))
-        skeleton += b"" if piece.endswith(b"\n") else b"\n"
-        count = skeleton.count(b"\n")
-        check_size(line + count - self.line, self.width)
-        # Rows that are blank or short cost as much as full ones, which have a separator to a cell.
-        check_size(count, self.width, int(len(piece) * 2 * LEAST_FILLED))
-        unquoted = re.sub(rb'"[^"\n]*"', b"", skeleton.replace(b'""', b""))
-        if separator != b" " and unquoted == (separator * (self.width - 1) + b"\n") * count:
-            shapes = np.full((count, 3), self.width)
-            shapes[:, 0] = np.arange(line, line + count)
-            return shapes, line + count
 
-        def scan(strict: bool) -> list[tuple[int, int, int]]:
-            rows = records(piece.decode(), self.separator, line, strict)
-            return [(start, len(cells), extent(cells)) for start, cells in rows]
+def _joined(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    """On all cores, each with its share of the columns."""
+    if len(parts) == 1:
+        return parts[0]
+    shares = np.array_split(np.arange(parts[0].shape[1]), MOST_THREADS)
 
-        scanned = scan(strict=False)
-        if len(scanned) < count:  # cells hold line breaks, or a stray quotation mark ate lines
-            scan(strict=True)
-        return np.array(scanned), line + count
+    def join(share: NDArray[np.intp]) -> pd.DataFrame:
+        return pd.concat(
+            [part.iloc[:, share[0] : share[-1] + 1] for part in parts], ignore_index=True
+        )
+
+    return pd.concat(on_all_cores(join, [share for share in shares if len(share)]), axis="columns")
+
+
+def _counter(marks: NDArray[np.bool_]) -> Callable[[NDArray[np.intp]], NDArray[np.int64]]:
+    """A function that counts the marks before given positions. It adds them up 64 at a time."""
+    bits = np.packbits(marks, bitorder="little")
+    words = np.append(bits, np.zeros(8 - len(bits) % 8, np.uint8)).view("<u8")
+    totals = np.bitwise_count(words).cumsum(dtype=np.int64)
+
+    def before(positions: NDArray[np.intp]) -> NDArray[np.int64]:
+        word, bit = positions >> 6, (positions & 63).astype(np.uint64)
+        counts: NDArray[np.int64] = totals[word] - np.bitwise_count(words[word] >> bit)
+        return counts
+
+    return before
 
 
 def extent(cells: list[str]) -> int:
@@ -138,16 +230,15 @@ def extent(cells: list[str]) -> int:
     return end
 
 
-def check_widths(shapes: pd.DataFrame, first_rows: list[Record], header: list[str]) -> None:
+def check_widths(
+    shapes: Shapes, is_data: NDArray[np.bool_], first_rows: list[Record], header: list[str]
+) -> None:
     """Refuse a row whose cells may have slid sideways. Trailing separators are harmless."""
     usual = mode(len(row.cells) for row in first_rows)
     used = max(extent(header), mode(extent(row.cells) for row in first_rows))
-    is_odd = ~shapes["width"].isin([usual, used]) & (shapes["extent"] != used)
+    is_odd = is_data & (shapes.widths != usual) & (shapes.widths != used) & (shapes.extents != used)
     if is_odd.any():
-        line, width, _ = shapes[is_odd].iloc[0]
-        hint = (
-            "quote a cell that holds the separator"
-            if width > usual
-            else "a missing value needs a cell"
-        )
+        line, width = shapes.lines[is_odd.argmax()], shapes.widths[is_odd.argmax()]
+        too_many = "quote a cell that holds the separator"
+        hint = too_many if width > usual else "a missing value needs a cell"
         raise InputError(f"line {line} has {counted(width, 'cell')}, not {usual}: {hint}")

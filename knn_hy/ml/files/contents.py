@@ -1,8 +1,12 @@
 """The bytes of a file or of standard input: unpacked, within the limit, and as UTF-8."""
 
+import codecs
 import io
+import mmap
+import re
 import sys
 import zlib
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -23,25 +27,31 @@ _PACKINGS = {
     ".xz": ("lzma", b"\xfd7zXZ"),
 }
 PACKED = {*_PACKINGS, ".zip"}
+START_BYTES = 2**16  # which show a file's format
+MAPPED_FROM = (
+    2**23
+)  # bytes; to copy a large file into memory takes a quarter as long as to parse it
 UNPACKED_AT_ONCE = 2**27  # bytes; more are counted before they are kept
+
+Bytes = bytes | mmap.mmap
 
 
 def is_model(start: bytes) -> bool:
     return start.startswith(ZIP) and MODEL_MEMBER.encode() in start[:100]
 
 
-def contents(path: FilePath) -> tuple[bytes, str]:
+def contents(path: FilePath) -> tuple[Bytes, str]:
     """The bytes, and the extension that they have once unpacked."""
     data, suffix = _bytes(path), Path(path).suffix.lower()
     if suffix in PACKED:
-        return _unpacked(data, Path(path))
+        return _unpacked(data[:], Path(path))
     for extension, (_, signature) in _PACKINGS.items():
-        if data.startswith(signature):
+        if data[: len(signature)] == signature:
             raise InputError(f"it is compressed: unpack it, or end its name with {extension}")
     return data, suffix
 
 
-def _bytes(path: FilePath) -> bytes:
+def _bytes(path: FilePath) -> Bytes:
     # A pipe has no size to ask for, so the amount read is capped too.
     if path == STANDARD_INPUT:
         if sys.stdin is None:
@@ -49,8 +59,11 @@ def _bytes(path: FilePath) -> bytes:
         data = sys.stdin.buffer.read(MAX_BYTES + 1)
     else:
         file = locate(path)
-        check_bytes(file.stat().st_size)
+        check_bytes(size := file.stat().st_size)
         with file.open("rb") as stream:
+            with suppress(OSError):
+                if size >= MAPPED_FROM:
+                    return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
             data = stream.read(MAX_BYTES + 1)
     check_bytes(len(data))
     return data
@@ -99,21 +112,33 @@ def _only_member(data: bytes) -> tuple[bytes, str]:
             return stream.read(MAX_BYTES), Path(names[0]).suffix.lower()
 
 
-def as_utf8(data: bytes, encoding: str) -> bytes:
-    """With one kind of line end. Plain ASCII, as most large files are, needs no conversion."""
-    not_text = InputError(
-        f"it is not {encoding} text: say what it is, as in --encoding cp1252 or --encoding utf-16"
-    )
+def as_utf8(data: Bytes, encoding: str) -> Bytes:
+    """With a line feed at the end of each line. Most files are so already, and are not copied."""
     try:
-        if encoding != "utf-8" or not data.isascii():
-            data = data.decode(encoding).removeprefix("\ufeff").encode()
+        if codecs.lookup(encoding).name != "utf-8":
+            data = data[:].decode(encoding).encode()
     except LookupError:
         raise InputError(f"--encoding {encoding} is not known") from None
     except UnicodeError:
-        raise not_text from None
+        raise not_text(encoding) from None
     if b"\0" in data[:2]:  # UTF-16 can pass for ASCII
-        raise not_text
-    if b"\r" not in data:
-        return data
-    # Python's csv module, used carelessly on Windows, ends each line with two returns.
-    return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        raise not_text(encoding)
+    if re.search(rb"\r[^\n]", data[:START_BYTES]):
+        # Python's csv module, used carelessly on Windows, ends each line with two returns.
+        return decoded(data[:].replace(b"\r\r\n", b"\n")).encode()
+    return data
+
+
+def decoded(data: bytes) -> str:
+    """UTF-8 as text, with one kind of line end and no byte-order mark."""
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeError:
+        raise not_text() from None
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def not_text(encoding: str = "utf-8") -> InputError:
+    return InputError(
+        f"it is not {encoding} text: say what it is, as in --encoding cp1252 or --encoding utf-16"
+    )

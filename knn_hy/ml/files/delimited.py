@@ -9,26 +9,29 @@ import pandas as pd
 
 from knn_hy.errors import InputError
 from knn_hy.ml.display import counted, listed, quoted
-from knn_hy.ml.files.body import Body, check_widths
+from knn_hy.ml.files.body import Body, Shapes, check_widths
+from knn_hy.ml.files.contents import Bytes
 from knn_hy.ml.files.layout import Layout, find_layout
 from knn_hy.ml.files.other_rows import is_blank, sort_rows
 from knn_hy.ml.files.separators import Record, find_separator, head, line_start, records, squeezed
 from knn_hy.ml.files.table import Familiar, Table, check_size, distinct_names, notation_of
 from knn_hy.ml.reading import Reading
 from knn_hy.ml.schema import Notation
+from knn_hy.ml.schema.fields import FEW
 from knn_hy.ml.schema.numbers import marks_shown, parse_number
 
 FIRST_ROWS = 2000  # which decide the layout
 
+_WORD = re.compile(r"(?!true$|false$)([^\W\d]|\d+[-/])", re.IGNORECASE)
 _DIGIT_SHAPES = str.maketrans("23456789", "1" * 8)
 
 
 def read_delimited(
-    data: bytes, reading: Reading, familiar: Familiar | None, names: list[str] | None = None
+    data: Bytes, reading: Reading, familiar: Familiar | None, names: list[str] | None = None
 ) -> Table:
     """The table in UTF-8 `data`. Given the `names` of its columns, every row of it is data."""
     if familiar:
-        data = data.rstrip(b"\n ")  # blank lines at the end are not queries
+        data = data[:].rstrip(b"\r\n ")  # blank lines at the end are not queries
     found = None if familiar and not names else reading.separator
     found = found or find_separator(head(data, line_start(data, reading.skip)), reading.separator)
     data, separator = squeezed(data, found), found[0]
@@ -47,29 +50,31 @@ def read_delimited(
     plain = set() if familiar or names else _plain_columns(layout.data, notation)
     marks = notation.missing & {"", "?", "NA", *texts}
     body = Body(data, layout.data[0].line, separator, len(_header(layout)), decimal or ".", marks)
-    cells, shapes = body.parse(plain)
+    cells, shapes = body.parse(plain, set() if familiar else _word_columns(layout.data))
     table = assembled(cells, shapes, layout, familiar)
     table.decimal = decimal
-    rows = shapes["line"].searchsorted(table.lines)
-    table.reread = lambda name: (
-        body.text(cells.columns.get_loc(name)).take(rows).reset_index(drop=True)
-    )
+
+    def reread(name: str) -> pd.Series:
+        texts = body.text([cells.columns.get_loc(name)]).iloc[:, 0]
+        return texts.take(shapes.lines.searchsorted(table.lines)).reset_index(drop=True)
+
+    table.reread = reread
     return table
 
 
 def assembled(
-    cells: pd.DataFrame, shapes: pd.DataFrame, layout: Layout, familiar: Familiar | None
+    cells: pd.DataFrame, shapes: Shapes, layout: Layout, familiar: Familiar | None
 ) -> Table:
     """The table of those rows, from the layout's first on, that are data."""
     header = _header(layout)
     cells.columns = pd.Index(distinct_names(header))
     is_plain_data, is_data, others = sort_rows(cells, shapes, header, familiar)
-    check_widths(shapes[is_plain_data], layout.full_rows, header)
+    check_widths(shapes, is_plain_data, layout.full_rows, header)
     if not is_data.any():
         raise InputError("there are no rows below the header")
     table = Table(
         cells if is_data.all() else cells[is_data].reset_index(drop=True),
-        shapes["line"].to_numpy()[is_data],
+        shapes.lines if is_data.all() else shapes.lines[is_data],
         layout.header is not None,
     )
     if skipped := [f"{row.line} ({quoted(row.filled[0])})" for row in layout.skipped + others]:
@@ -121,6 +126,12 @@ def _plain_columns(rows: list[Record], notation: Notation) -> set[int]:
         for position, column in enumerate(columns)
         if all(plain.fullmatch(cell) or notation.is_missing(cell) for cell in set(column))
     }
+
+
+def _word_columns(rows: list[Record]) -> set[int]:
+    """The columns that start with text that pandas would take for nothing else."""
+    columns = zip_longest(*(row.cells for row in rows[:FEW]), fillvalue="")
+    return {at for at, column in enumerate(columns) if all(map(_WORD.match, column))}
 
 
 def _drop_blank_margins(table: Table, header: list[str]) -> None:

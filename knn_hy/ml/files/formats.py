@@ -1,5 +1,6 @@
 """A file of any format that we read, to a `Table`. Any other format is refused by name."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterator
@@ -13,7 +14,15 @@ import numpy as np
 
 from knn_hy.errors import InputError
 from knn_hy.ml.files.arff import read_arff
-from knn_hy.ml.files.contents import STANDARD_INPUT, ZIP, as_utf8, contents, is_model
+from knn_hy.ml.files.contents import (
+    STANDARD_INPUT,
+    START_BYTES,
+    ZIP,
+    as_utf8,
+    contents,
+    decoded,
+    is_model,
+)
 from knn_hy.ml.files.delimited import read_delimited
 from knn_hy.ml.files.memory import table_of_examples, table_of_rows
 from knn_hy.ml.files.orange import read_orange
@@ -23,7 +32,6 @@ from knn_hy.terminal import printable
 from knn_hy.textfiles import FilePath
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
-START_BYTES = 2**16  # which show a file's format
 
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _ARFF = re.compile(rb"^[ \t]*@relation\s", re.I | re.M)
@@ -77,21 +85,22 @@ def read_table(path: FilePath, reading: Reading, familiar: Familiar | None = Non
     """`familiar` is given for a query or test file."""
     _refuse_other_formats(Path(path).suffix.lower(), b"")
     data, suffix = contents(path)
-    _refuse_other_formats(suffix, data[:START_BYTES])
-    if is_model(data):
+    start = data[:START_BYTES]
+    _refuse_other_formats(suffix, start.removeprefix(codecs.BOM_UTF8))
+    if is_model(start):
         raise InputError("it is a saved model, which can only stand, by name, for a training file")
-    if suffix in WORKBOOKS or data.startswith((ZIP, _OLD_WORKBOOK)):
+    if suffix in WORKBOOKS or start.startswith((ZIP, _OLD_WORKBOOK)):
         from knn_hy.ml.files.workbook import read_workbook
 
-        return read_workbook(data, reading, familiar)
+        return read_workbook(data[:], reading, familiar)
     if suffix in (".parquet", ".pq") or data[:4] == data[-4:] == b"PAR1":
-        return _read_parquet(data)
+        return _read_parquet(data[:])
     data = as_utf8(data, reading.encoding)
-    start = b"" if suffix in (".csv", ".tsv") else data[:START_BYTES]
+    start = b"" if suffix in (".csv", ".tsv") else data[:START_BYTES].removeprefix(codecs.BOM_UTF8)
     if suffix == ".arff" or _ARFF.search(start):
-        return read_arff(data.decode())
+        return read_arff(decoded(data[:]))
     if suffix == ".pl" or _PROLOG.search(start):
-        return _read_facts(data.decode(), source_name(path))
+        return _read_facts(decoded(data[:]), source_name(path))
     return read_orange(data, reading, familiar) or read_delimited(data, reading, familiar)
 
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Collection
 
 import numpy as np
-import pandas as pd
 
 from knn_hy.errors import InputError
 from knn_hy.ml.display import listed
@@ -141,13 +140,14 @@ def _is_one_of_a_series(last: Column, first: Column, between: list[Column]) -> b
         return re.sub(r"\d+$", "", column.name)
 
     def values(column: Column) -> set[str]:
-        return set(map(spelling_key, column.field.categories or pd.unique(column.present)))
+        return set(map(spelling_key, column.examples(MAX_CLASSES)))
 
     if not before:
         return False
     if stem(last) == stem(before[-1]) not in (stem(first), unnamed(0)[:-1]):
         return True
-    alike = [each for each in before if _could_be_label(each) and values(each) == values(last)]
+    few = (each for each in before if len(set(each.present[:100])) <= last.distinct)
+    alike = [each for each in few if _could_be_label(each) and values(each) == values(last)]
     return len(alike) >= max(2, len(before) - 1) and values(first) != values(last)
 
 

@@ -6,6 +6,7 @@ from itertools import islice, zip_longest
 import pandas as pd
 
 from knn_hy.errors import InputError
+from knn_hy.ml.files.contents import Bytes
 from knn_hy.ml.files.delimited import read_delimited
 from knn_hy.ml.files.roles import LABEL, META
 from knn_hy.ml.files.separators import head, records
@@ -25,7 +26,7 @@ _ROLES = {
 _MISSING = {"", "?", "~"}
 
 
-def read_orange(data: bytes, reading: Reading, familiar: Familiar | None) -> Table | None:
+def read_orange(data: Bytes, reading: Reading, familiar: Familiar | None) -> Table | None:
     """None if the text has no such header."""
     start = head(data, 0)
     separator = "\t" if "\t" in start.partition("\n")[0] else ","

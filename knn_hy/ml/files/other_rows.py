@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from knn_hy.ml.files.body import Shapes
 from knn_hy.ml.files.layout import COMMENT
 from knn_hy.ml.files.separators import Record
 from knn_hy.ml.files.table import Familiar
@@ -24,21 +25,21 @@ _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|average|mean)\W*", re.IGNORECA
 
 def is_blank(cells: pd.Series) -> Mask:
     is_missing = cells.isna().to_numpy()
-    if cells.dtype != object:
+    if cells.dtype.kind != "O":
         return is_missing
     spaces = [cell for cell in cells.unique() if isinstance(cell, str) and not cell.strip()]
     return is_missing | cells.isin(spaces).to_numpy()
 
 
 def sort_rows(
-    cells: pd.DataFrame, shapes: pd.DataFrame, header: list[str], familiar: Familiar | None
+    cells: pd.DataFrame, shapes: Shapes, header: list[str], familiar: Familiar | None
 ) -> tuple[Mask, Mask, list[Record]]:
     """The rows that are plainly data, the rows to keep, and the others, blank rows aside.
 
     Among queries, an empty row or a footer is kept too, as each query must get its answer. A line
     with no separator in it is still no row of a table that has several columns.
     """
-    lines, widths = shapes["line"].to_numpy(), shapes["width"].to_numpy()
+    lines, widths = shapes.lines, shapes.widths
 
     def record(row: int) -> Record:
         texts = ["" if pd.isna(cell) else text_of(cell).strip() for cell in cells.iloc[row]]
@@ -66,21 +67,23 @@ def sort_rows(
 
 
 def _blank_rows(cells: pd.DataFrame) -> NDArray[np.intp]:
-    rows = np.arange(len(cells))
-    for position in np.argsort([dtype.kind == "O" for dtype in cells.dtypes]):  # numbers are quick
+    first, *rest = np.argsort([dtype.kind == "O" for dtype in cells.dtypes])  # numbers are quick
+    rows = np.flatnonzero(is_blank(cells.iloc[:, first]))
+    for position in rest:
         if len(rows):
-            column = cells.iloc[:, position]
-            rows = rows[is_blank(column if len(rows) == len(cells) else column.iloc[rows])]
+            rows = rows[is_blank(cells.iloc[rows, position])]
     return rows
 
 
 def _repeated_headers(cells: pd.DataFrame, header: list[str]) -> list[int]:
     """Joining files end to end leaves their headers among the rows."""
-    rows = np.arange(len(cells) if any(header) else 0)
-    for position, name in enumerate(header):
-        if name and len(rows):
-            column = cells.iloc[:, position]
-            rows = rows[column.iloc[rows] == name] if column.dtype.kind == "O" else rows[:0]
+    named = [position for position, name in enumerate(header) if name]
+    if not named or any(dtype.kind != "O" for dtype in cells.dtypes.iloc[named]):
+        return []
+    rows = np.arange(len(cells))
+    for position in named:
+        if len(rows):
+            rows = rows[cells.iloc[rows, position] == header[position]]
     return list(rows)
 
 

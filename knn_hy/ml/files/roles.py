@@ -44,7 +44,7 @@ def words_of(name: str) -> list[str]:
 
 def role_of(column: Column, table: Table) -> str:
     """What the column is, unless it is the label."""
-    if not len(column.present):
+    if np.isnan(column.span[0]):
         return EMPTY
     if column.field.kind == "time":
         return DATES
@@ -67,8 +67,9 @@ def _is_named_as_an_id(column: Column) -> bool:
         return _has_more_values_than(column, FEW)
     if not _SUBJECT_NAME.fullmatch(name):
         return False
-    codes = column.field.categories[:FEW]
-    is_coded = column.is_whole or (codes and all(re.search(r"\d", str(code)) for code in codes))
+    if column.is_numeric:
+        return column.is_whole and _has_more_values_than(column, 2)
+    is_coded = all(re.search(r"\d", str(code)) for code in column.examples(FEW))
     return _has_more_values_than(column, 2 if is_coded else 2 * FEW)
 
 
@@ -80,7 +81,9 @@ def _numbers_the_rows(column: Column, table: Table) -> bool:
     """The less its name says so, the more a column must look like a numbering."""
     numbers, count = column.present, len(column.present)
     repeats_at_once = 2 * len(set(numbers[:100])) < len(numbers[:100])
-    if repeats_at_once or column.distinct < NEARLY_ALL * count:
+    span = column.span[1] - column.span[0] + 1
+    has_room = span >= NEARLY_ALL * count  # these two spare counting the values
+    if repeats_at_once or not has_room or column.distinct < NEARLY_ALL * count:
         return False
     position = table.cells.columns.get_loc(column.name)
     assert isinstance(position, int)
@@ -90,7 +93,7 @@ def _numbers_the_rows(column: Column, table: Table) -> bool:
     if table.cells.shape[1] == 2 or _VARIABLE.fullmatch(column.name):
         return False
 
-    is_unique, span = column.distinct == count, np.ptp(numbers) + 1
+    is_unique = column.distinct == count
     is_rising = bool(np.all(np.diff(numbers) > 0))
     if is_unique and span == count and numbers.min() in (0, 1):
         is_measure = any(word.removesuffix("s") in _MEASURES for word in words_of(column.name))
@@ -129,7 +132,7 @@ def _are_serial_numbers(column: Column, digits: int) -> bool:
 
 def _role_of_text(column: Column) -> str:
     count, distinct = len(column.present), column.distinct
-    word_count = np.mean([len(str(text).split()) for text in column.field.categories[:200]])
+    word_count = np.mean([len(str(text).split()) for text in column.examples(200)])
     is_unique, has_many = distinct == count, distinct > 2 * FEW
     is_varied = (is_unique and count >= FEW / 2) or (has_many and 2 * distinct > count)
     if is_varied or (is_unique and words_of(column.name)[-1:] == ["name"]):

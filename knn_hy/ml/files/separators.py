@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from knn_hy.errors import InputError
+from knn_hy.ml.files.contents import Bytes, decoded
 from knn_hy.ml.schema.numbers import is_bare_number
 
 _TAB_RUNS = "\t\t"
@@ -45,20 +46,20 @@ def records(text: str, separator: str, line: int = 1, strict: bool = False) -> I
         ) from None
 
 
-def line_start(data: bytes, count: int, start: int = 0) -> int:
+def line_start(data: Bytes, count: int, start: int = 0) -> int:
     """The offset `count` lines after `start`, or the end."""
     while count and start < len(data):
         start, count = data.find(b"\n", start) + 1 or len(data), count - 1
     return start
 
 
-def head(data: bytes, start: int) -> str:
+def head(data: Bytes, start: int) -> str:
     """Enough whole lines to judge a file by: 40 of them, but from 32 kB to 1 MB."""
     least, most = (line_start(data, 1, start + size) for size in (2**15, 2**20))
     end = min(max(line_start(data, 40, start), least), most)
     if end - start > 2**22:
         raise InputError("it has a line of over 3 MB")
-    return data[start:end].decode()
+    return decoded(data[start:end])
 
 
 def find_separator(sample: str, likely: str | None) -> str:
@@ -69,18 +70,19 @@ def find_separator(sample: str, likely: str | None) -> str:
     return best if scores[best] > 0 else ","
 
 
-def squeezed(data: bytes, separator: str) -> bytes:
+def squeezed(data: Bytes, separator: str) -> Bytes:
     """Where runs of blanks separate cells, the data with one kind of blank and no loose ends."""
     if separator == _TAB_RUNS:
-        return re.sub(b"\t\t+", b"\t", data)
+        return re.sub(b"\t\t+", b"\t", data[:])
     if separator == " ":  # the parsers skip the spaces before a cell themselves
-        return b"\n".join(line.strip(b" ") for line in data.replace(b"\t", b" ").split(b"\n"))
+        lines = decoded(data[:]).replace("\t", " ").split("\n")
+        return "\n".join(line.strip(" ") for line in lines).encode()
     return data
 
 
 def _score(sample: str, separator: str) -> float:
     """The share of rows that split alike, less the share of cells that look unsplit."""
-    text = squeezed(sample.encode(), separator).decode()
+    text = squeezed(sample.encode(), separator)[:].decode()
     try:
         rows = [row.cells for row in records(text, separator[0]) if row.cells]
     except InputError:

@@ -1,8 +1,10 @@
 """What every format is read into, and the limits on its size."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -21,6 +23,10 @@ MAX_CELLS = 200_000_000
 # The parsers make room for blank cells too. A larger table than this must be filled in part.
 MAX_HOLLOW_CELLS = 4_000_000
 LEAST_FILLED = 0.05
+MOST_THREADS = 8
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -68,7 +74,7 @@ class Table:
     def restore_text(self, name: str) -> None:
         """For a column that turns out to hold codes, among which 1.10 is not 1.1."""
         values = self.cells[name]
-        if self.reread and values.dtype.kind == "f" and (values % 1 > 0).any():
+        if self.reread and values.dtype.kind == "f" and (np.floor(values) < values).any():
             self.cells[name] = self.reread(name)
 
 
@@ -91,6 +97,15 @@ def check_size(rows: int, columns: int, filled: int | None = None) -> None:
             f"{size} are over the limit of {MAX_HOLLOW_CELLS:,} cells for a table that is nearly "
             "all blank: remove the blank rows, or a stray cell far from the rest"
         )
+
+
+def on_all_cores(
+    work: Callable[[Item], Result], items: Sequence[Item], is_worth_it: bool = True
+) -> list[Result]:
+    if len(items) < 2 or not is_worth_it:
+        return list(map(work, items))
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
+        return list(pool.map(work, items))
 
 
 def unnamed(position: int) -> str:

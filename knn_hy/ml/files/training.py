@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import replace
 from os import PathLike
 from typing import Any
@@ -18,9 +19,9 @@ from knn_hy.ml.files.dataset import Dataset
 from knn_hy.ml.files.formats import naming, read_table, source_name
 from knn_hy.ml.files.label import MAX_CLASSES, choose_label, is_measurement
 from knn_hy.ml.files.memory import Rows, table_of_rows
-from knn_hy.ml.files.table import Table, find_column, notation_of
+from knn_hy.ml.files.table import Table, find_column, notation_of, on_all_cores
 from knn_hy.ml.reading import ColumnName, Reading
-from knn_hy.ml.schema import Column, Field, Schema, Typing
+from knn_hy.ml.schema import Cells, Column, Field, Schema, Typing
 from knn_hy.ml.schema.amounts import read_numbers
 from knn_hy.ml.schema.categories import as_written, settled
 from knn_hy.ml.schema.inference import infer
@@ -31,6 +32,7 @@ from knn_hy.ml.schema.times import as_seconds
 from knn_hy.textfiles import FilePath, locate
 
 FEATURES_NAMED = 10
+ROWS_FOR_THREADS = 100_000
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
 
@@ -66,20 +68,24 @@ def _by_name(reading: Reading, names: list[str]) -> Reading:
 class _Learner:
     def __init__(self, table: Table, reading: Reading) -> None:
         self.table, self.reading = table, reading
-        self.columns = {name: self._read(name) for name in table.names}
-        self.looks = {name: role.role_of(column, table) for name, column in self.columns.items()}
+        self.is_long = len(table.lines) >= ROWS_FOR_THREADS
+        for name in reading.categorical:
+            table.restore_text(str(name))
+        every = [table.column(name, reading) for name in table.names]
+        # Text takes longest, and so starts first.
+        read = dict(on_all_cores(self._read, sorted(every, key=_is_numeric), self.is_long))
+        self.columns = {name: read[name][0] for name in table.names}
+        self.looks = {name: read[name][1] for name in table.names}
         self.wanted = {*reading.features, *reading.keep, *reading.categorical}
         self.roles = {name: self._role(name) for name in table.names}
 
-    def _read(self, name: str) -> Column:
-        if name in self.reading.categorical:
-            return self._read_codes(name)
-        cells = self.table.column(name, self.reading)
-        return read_numbers(cells) if name in self.table.numeric else infer(cells)
-
-    def _read_codes(self, name: str) -> Column:
-        self.table.restore_text(name)
-        return as_written(self.table.column(name, self.reading))
+    def _read(self, cells: Cells) -> tuple[Hashable, tuple[Column, str]]:
+        """The column by its name, with the role that it looks to have."""
+        if cells.name in self.reading.categorical:
+            column = as_written(cells)
+        else:
+            column = read_numbers(cells) if cells.name in self.table.numeric else infer(cells)
+        return cells.name, (column, role.role_of(column, self.table))
 
     def _role(self, name: str) -> str:
         reading = self.reading
@@ -151,7 +157,8 @@ class _Learner:
         if regress or (regress is None and is_measurement(column)):
             return column
         if column.field.kind != "category":
-            column = self._read_codes(column.name)
+            self.table.restore_text(column.name)
+            column = as_written(self.table.column(column.name, self.reading))
         if column.distinct > MAX_CLASSES:
             raise InputError(
                 f"the label, {column.name}, has {column.distinct:,} different values: "
@@ -202,12 +209,16 @@ class _Learner:
             data.notes.append("Each row counts for the weight that the file gives it.")
 
 
+def _is_numeric(cells: Cells) -> bool:
+    return cells.raw.dtype.kind in "iuf"
+
+
 def notes_on(column: Column) -> list[str]:
     """What was done to a column that is to be used; or an error, if it cannot be."""
     if column.fault:
         raise InputError(column.fault)
-    if column.cells and column.cells.lines is not None and (found := np.isinf(column.values)).any():
-        line = column.cells.lines[found.argmax()]
+    if column.cells and column.cells.lines is not None and column.is_infinite:
+        line = column.cells.lines[np.isinf(column.values).argmax()]
         raise InputError(f"{column.name} is infinite on line {line}: make that a number, or blank")
     return [f"In {column.name}, {remark}." for remark in column.remarks]
 
@@ -218,8 +229,9 @@ def unlabelled_note(lines: NDArray[np.int64]) -> str:
 
 def _finished_feature(column: Column, rows: Any) -> Column:
     """With the span that tells whether a query can do without it, or has it in the right place."""
-    values = column.values[rows]
-    lowest, highest = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    if not isinstance(rows, slice):
+        column = Column(column.field, column.values[rows])
+    values, (lowest, highest) = column.values, column.span
     varies_by_being_missing = column.field.categories and np.isnan(values).any()
     span = None if np.isnan(lowest) or varies_by_being_missing else (lowest, highest)
     return Column(replace(column.field, span=span), values)
@@ -236,7 +248,7 @@ def _finished_label(label: Column, rows: Any, typing: Typing) -> tuple[Field, pd
         if all(map(INTEGER.fullmatch, keys)) and len(set(keys)) == len(keys):
             classes = list(map(int, keys))
     values = as_classes(np.fromiter(classes, dtype=object))
-    y = pd.Series(values[label.codes()[rows]], dtype=values.dtype, name=label.name)
+    y = pd.Series(values.take(label.codes()[rows]), None, values.dtype, label.name, copy=False)
     return Field(label.name, "category", tuple(in_label_order(classes))), y
 
 

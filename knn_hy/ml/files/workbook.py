@@ -12,6 +12,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from knn_hy.errors import InputError
 from knn_hy.ml.display import listed, quoted
+from knn_hy.ml.files.body import Shapes
 from knn_hy.ml.files.delimited import FIRST_ROWS, assembled, decimal_mark
 from knn_hy.ml.files.layout import find_layout
 from knn_hy.ml.files.separators import Record
@@ -79,8 +80,7 @@ def _table(
     grid = np.array(rows[start - 1 :], dtype=object)
     columns = [_typed(column) for column in grid.T]
     cells = pd.DataFrame(dict(enumerate(columns)), copy=False)
-    width = grid.shape[1]
-    shapes = pd.DataFrame({"line": np.arange(len(grid)) + start, "width": width, "extent": width})
+    shapes = Shapes.even(start, *grid.shape)
     texts = [cell for row in grid[:FIRST_ROWS] for cell in row if isinstance(cell, str)]
     table = assembled(cells, shapes, layout, familiar)
     table.decimal = decimal_mark(texts, None, reading, familiar)

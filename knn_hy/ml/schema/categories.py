@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from knn_hy.ml.display import listed, quoted
-from knn_hy.ml.schema.cells import Cells, Distinct, Typing
+from knn_hy.ml.schema.cells import Cells, Distinct, Typing, by_row
 from knn_hy.ml.schema.fields import Column, Field
 from knn_hy.ml.schema.spellings import label_order, likeness_key, spelling_key, text_of
 
@@ -18,21 +19,20 @@ FEW_CELLS = 32  # which are quicker to look up one by one than to sort out with 
 
 def as_written(cells: Cells) -> Column:
     """A category for each spelling, in any order. That is enough to judge a column by."""
-    distinct, notation = cells.distinct, cells.notation
-    is_kept = np.bincount(distinct.codes + np.intp(1), minlength=len(distinct.values) + 1)[1:] > 0
-    if notation.missing:
-        is_kept &= ~np.fromiter(map(notation.is_missing, distinct.values), dtype=bool)
-    kept = distinct.values if is_kept.all() else np.fromiter(distinct.values, object)[is_kept]
-    codes = distinct.by_row(np.where(is_kept, is_kept.cumsum() - 1, np.nan))
-    return Column(Field(cells.name, "category", tuple(kept)), codes, cells)
+    codes, values = cells.factorized
+    is_kept = ~cells.are_missing()
+    if isinstance(cells.raw.dtype, pd.CategoricalDtype):  # whose categories may be unused
+        is_kept &= np.bincount(codes + np.intp(1), minlength=len(values) + 1)[1:] > 0
+    kept = by_row(codes, np.where(is_kept, is_kept.cumsum() - 1, np.nan))
+    spellings = values if is_kept.all() else values[is_kept]
+    return Column(Field(cells.name, "category"), kept, cells, spellings=spellings)
 
 
 def settled(column: Column) -> Column:
     """The column with its categories in order, each spelt as most of its cells spell it."""
-    if column.field.kind != "category":
+    if column.spellings is None or column.cells is None:
         return column
-    assert column.cells is not None
-    written = Distinct(column.codes(), list(column.field.categories))
+    written = Distinct(column.codes(), column.spellings.tolist())
     is_exact = column.cells.typing is Typing.EXACT
     spelt, remarks = (written.values, []) if is_exact else _merged(written, column.cells)
     categories = list(dict.fromkeys(spelt))
@@ -44,7 +44,6 @@ def settled(column: Column) -> Column:
 
 
 def _merged(written: Distinct, cells: Cells) -> tuple[list[Any], list[str]]:
-    counts = np.bincount(written.codes + 1, minlength=len(written.values) + 1)[1:]
     keys = [spelling_key(value, cells.notation.keep_case) for value in written.values]
     # Numbers that a parser took from text are text again, and so is whatever stands beside text.
     was_text = cells.typing is Typing.UNTYPED and cells.raw.dtype.kind in "iuf"
@@ -53,6 +52,9 @@ def _merged(written: Distinct, cells: Cells) -> tuple[list[Any], list[str]]:
         type(value) is float and value.is_integer() for value in written.values
     )
     spelling: Callable[[Any], Any] = _tidy if is_text else int if are_whole else lambda value: value
+    counts = np.zeros(len(keys), dtype=np.intp)
+    if len(set(keys)) < len(keys):
+        counts = np.bincount(written.codes + 1, minlength=len(keys) + 1)[1:]
     usual: dict[str, Any] = {}
     for position in np.argsort(-counts, kind="stable").tolist():
         usual.setdefault(keys[position], spelling(written.values[position]))

@@ -17,6 +17,7 @@ from knn_hy.ml.display import quoted
 from knn_hy.ml.schema.spellings import text_of
 
 Kind = Literal["number", "category", "time"]
+Codes = NDArray[np.integer[Any]]
 
 MISSING_MARKS = frozenset(
     {"", "?", ".", "NA", "na", "N/A", "n/a", "NaN", "nan", "NAN", "<NA>", "NULL", "null", "\\N"}
@@ -56,16 +57,20 @@ class Notation:
         return (value.strip() if isinstance(value, str) else text_of(value)) in self.missing
 
 
+def by_row(codes: Codes, by_value: Any, otherwise: Any = np.nan) -> NDArray[Any]:
+    """Spread one result for each distinct value over the rows."""
+    spread: NDArray[Any] = np.append(by_value, otherwise).take(codes)
+    return spread
+
+
 class Distinct(NamedTuple):
     """A column's different values, and which of them each cell holds: -1 for none."""
 
-    codes: NDArray[np.integer[Any]]
+    codes: Codes
     values: list[Any]
 
     def by_row(self, by_value: Any, otherwise: Any = np.nan) -> NDArray[Any]:
-        """Spread one result for each value over the rows."""
-        spread: NDArray[Any] = np.append(by_value, otherwise).take(self.codes)
-        return spread
+        return by_row(self.codes, by_value, otherwise)
 
 
 @dataclass(eq=False)
@@ -94,11 +99,12 @@ class Cells:
         return "time" if all(map(is_time, values)) else None
 
     @cached_property
-    def distinct(self) -> Distinct:
+    def factorized(self) -> tuple[Codes, "pd.Index[Any]"]:
+        """As `distinct`, but with the values still in an array, as there may be millions."""
         if isinstance(self.raw.dtype, pd.CategoricalDtype):
             codes, values = self.raw.array.codes, self.raw.dtype.categories
             if len(values) <= len(codes):
-                return Distinct(codes, values.tolist())
+                return codes, values
         try:
             codes, values = pd.factorize(self.raw)
         except (TypeError, NotImplementedError):
@@ -106,9 +112,20 @@ class Cells:
                 f"The X argument must be made of strings and numbers, but column "
                 f"{self.name!r} holds a list, a dict or the like."
             ) from None
-        return Distinct(
-            codes, list(pd.Index(values)) if values.dtype.kind in "mM" else values.tolist()
-        )
+        return codes, pd.Index(values, dtype=object if values.dtype == object else None)
+
+    @cached_property
+    def distinct(self) -> Distinct:
+        return Distinct(self.factorized[0], self.factorized[1].tolist())
+
+    def are_missing(self) -> NDArray[np.bool_]:
+        """Which of the distinct values mark a missing one."""
+        values = self.factorized[1]
+        if values.inferred_type == "string":
+            return np.asarray(values.str.strip().isin(self.notation.missing))
+        if not self.notation.missing:
+            return np.zeros(len(values), dtype=bool)
+        return np.fromiter(map(self.notation.is_missing, values), dtype=bool)
 
     def at(self, row: int) -> Any:
         return (self.raw.iloc if isinstance(self.raw, pd.Series) else self.raw)[row]

@@ -66,14 +66,16 @@ class Field:
 class Column:
     """`values` holds numbers, seconds since 1970, or codes of categories, with NaN where missing.
 
-    A query's codes run on from the field's categories into its own `unseen` ones. `strays` are
-    the rows that have words where numbers belong. A `fault` matters only if the column is used.
+    Until the categories of training are settled, codes stand for their `spellings`. A query's run
+    on from the field's categories into its own `unseen` ones. `strays` are the rows that have words
+    where numbers belong. A `fault` matters only if the column is used.
     """
 
     field: Field
     values: Floats
     cells: Cells | None = None
     unseen: tuple[Any, ...] = ()
+    spellings: "pd.Index[Any] | None" = None
     strays: NDArray[np.intp] = dataclasses.field(default_factory=lambda: np.empty(0, np.intp))
     remarks: list[str] = dataclasses.field(default_factory=list)
     fault: str | None = None
@@ -88,22 +90,40 @@ class Column:
 
     @cached_property
     def present(self) -> Floats:
-        is_missing = np.isnan(self.values)
-        return self.values[~is_missing] if is_missing.any() else self.values
+        has_missing = np.isnan(self.values.min(initial=0))
+        return self.values[~np.isnan(self.values)] if has_missing else self.values
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The least and the greatest value, which are NaN if there is none."""
+        return float(np.fmin.reduce(self.values)), float(np.fmax.reduce(self.values))
+
+    @property
+    def is_infinite(self) -> bool:
+        return bool(np.isinf(self.span).any())
 
     @cached_property
     def is_whole(self) -> bool:
         if not self.is_numeric or self.fault:
             return False
+        if self.cells and self.cells.raw.dtype.kind in "iu":
+            return True
         parts = self.values[:100], self.present  # the first mostly settles it
         is_round = all(np.array_equal(part, np.rint(part), equal_nan=True) for part in parts)
-        return is_round and bool(np.isfinite(self.present).all())
+        return is_round and not self.is_infinite
 
     @cached_property
     def distinct(self) -> int:
+        if self.spellings is not None:
+            return len(self.spellings)
         if self.field.kind == "category":
             return len(self.field.categories) + len(self.unseen)
         return len(pd.unique(self.present))
+
+    def examples(self, count: int) -> list[Any]:
+        """The first few different values."""
+        values = pd.unique(self.present) if self.spellings is None else self.spellings
+        return list(values[:count].tolist())
 
     def encoded(self) -> Floats:
         """As the model takes them: every category that training never saw is `UNSEEN`."""
@@ -129,4 +149,6 @@ class Column:
 
     def codes(self) -> NDArray[np.intp]:
         """With -1 for a missing category, as pandas has it."""
-        return np.fmax(self.values, -1).astype(np.intp)
+        codes = np.empty(len(self.values), dtype=np.intp)
+        np.fmax(self.values, -1, out=codes, casting="unsafe")
+        return codes

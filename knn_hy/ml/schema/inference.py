@@ -1,5 +1,7 @@
 """Decide whether a column holds numbers, times or categories. Only untyped text is a guess."""
 
+from itertools import chain
+
 import numpy as np
 
 from knn_hy.ml.schema.amounts import means_no_number, read_numbers
@@ -7,6 +9,7 @@ from knn_hy.ml.schema.categories import as_written, read_categories
 from knn_hy.ml.schema.cells import Cells, Typing, is_amount
 from knn_hy.ml.schema.fields import FEW, Column, Field
 from knn_hy.ml.schema.numbers import is_number
+from knn_hy.ml.schema.tables import by_position
 from knn_hy.ml.schema.times import MOSTLY, look_like_times, read_times
 
 SAMPLE = 1000  # cells, which show whether a column is worth reading as numbers
@@ -31,7 +34,7 @@ def infer(cells: Cells) -> Column:
     if numbers and len(numbers.strays) and len(numbers.present):
         cause = cells.cite(numbers.strays[0])
         words.remarks.append(f"read the numbers as categories because of {cause}")
-    elif look_like_times(list(words.field.categories[:SAMPLE])):
+    elif look_like_times(words.examples(SAMPLE)):
         times = read_times(cells)
         return times if len(times.present) >= MOSTLY * len(words.present) else words
     return words
@@ -49,7 +52,9 @@ def read_as(field: Field, cells: Cells) -> Column:
 def _starts_with_numbers(cells: Cells) -> bool:
     """Whether most of the first cells that hold anything hold a number."""
     votes: list[bool] = []
-    for cell in np.asarray(cells.raw, dtype=object):
+    raw = by_position(cells.raw)
+    lots = (raw[start : start + SAMPLE].tolist() for start in range(0, len(cells.raw), SAMPLE))
+    for cell in chain.from_iterable(lots):
         if isinstance(cell, str):
             if not (cells.notation.is_missing(cell) or means_no_number(cell)):
                 votes.append(is_number(cell))

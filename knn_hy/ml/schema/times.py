@@ -1,21 +1,25 @@
 """Read a column of dates or times, as seconds since 1970."""
 
 import re
+import threading
 import warnings
 from datetime import date, datetime, time
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
-from knn_hy.ml.schema.cells import Cells, is_amount, is_time
+from knn_hy.ml.schema.cells import Cells, by_row, is_amount, is_time
 from knn_hy.ml.schema.fields import FEW, Column, Field, Floats
 
 ISO = "ISO8601"
 SAMPLE = 500  # of a column's different texts, on which the formats are tried
 MOSTLY = 0.9  # of them, which a format must read
 
+Texts: TypeAlias = "pd.Index[str]"
+
+_SILENCING = threading.Lock()  # the filters of warnings are shared by all threads
 _EPOCH = date(1970, 1, 1)
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _CLOCK = r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?"
@@ -59,31 +63,31 @@ def read_times(cells: Cells, known_format: str | None = None) -> Column:
     """Text is read by `known_format` if that suits it, and otherwise as it shows itself to be."""
     if cells.raw.dtype.kind == "M" or isinstance(cells.raw.dtype, pd.PeriodDtype):
         return Column(Field(cells.name, "time"), as_seconds(cells.raw), cells)
-    distinct = cells.distinct
-    values = np.fromiter(distinct.values, dtype=object)
-    is_text = np.array([isinstance(value, str) for value in values], dtype=bool)
-    is_typed = np.array([is_time(value) for value in values], dtype=bool)
-    seconds = np.array([value if is_amount(value) else np.nan for value in values], dtype=float)
-    seconds[is_typed] = as_seconds(values[is_typed])
-    texts = [text.strip() for text in values[is_text]]
+    codes, values = cells.factorized
+    is_written = ~cells.are_missing()
+    is_text, seconds = is_written, np.full(len(values), np.nan)
+    if values.inferred_type != "string":
+        is_text = is_written & np.array([isinstance(value, str) for value in values], dtype=bool)
+        is_typed = np.array([is_time(value) for value in values], dtype=bool)
+        seconds[:] = [value if is_amount(value) else np.nan for value in values]
+        seconds[is_typed] = as_seconds(values[is_typed].astype(object))
+    texts = values[is_text].astype(str).str.strip()
 
     def read(date_format: str | None) -> Column:
         seconds[is_text] = _parsed(texts, date_format) if date_format else np.nan
         field = Field(cells.name, "time", date_format=date_format)
-        return Column(field, distinct.by_row(seconds), cells)
+        return Column(field, by_row(codes, seconds), cells)
 
-    written = [text for text in texts if text not in cells.notation.missing]
-    column = _likeliest([*map(read, _formats(written, known_format))] or [read(None)], cells)
-    is_written = np.array([not cells.notation.is_missing(value) for value in values], dtype=bool)
-    column.strays = np.flatnonzero(distinct.by_row(is_written, False) & np.isnan(column.values))
+    formats = _formats(texts[:: len(texts) // SAMPLE + 1], known_format)
+    column = _likeliest([*map(read, formats)] or [read(None)], cells)
+    column.strays = np.flatnonzero(by_row(codes, is_written, False) & np.isnan(column.values))
     if len(column.strays):
         column.remarks.append(f"a column of dates, took {cells.cite(column.strays[0])} as missing")
     return column
 
 
-def _formats(texts: list[str], known_format: str | None) -> list[str]:
+def _formats(sample: Texts, known_format: str | None) -> list[str]:
     """The formats that read the most texts: two, if the day may come first or second."""
-    sample = texts[:: len(texts) // SAMPLE + 1]
     first = next(filter(_DATE.fullmatch, sample), None)
     if first is None:
         return []
@@ -101,18 +105,19 @@ def _guesses(text: str) -> list[str | None]:
     if re.match(r"\d{4}", text):
         return [ISO]
     with_century = _SHORT_YEAR.sub(r"\g<1>20\2", text)
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
+    with _SILENCING, warnings.catch_warnings(action="ignore", category=UserWarning):
         guesses = [guess_datetime_format(with_century, dayfirst=first) for first in (False, True)]
     guesses = guesses[1:] if re.match(r"\d+\.", text) else guesses  # 1.2.2024 is a continental date
     year = "%Y" if with_century == text else "%y"
     return [guess and guess.replace("%Y", year) for guess in guesses]
 
 
-def _parsed(texts: list[str], date_format: str) -> Floats:
+def _parsed(texts: Texts, date_format: str) -> Floats:
     if date_format == "clock":
-        texts, date_format = [f"{_EPOCH} {text}" for text in texts], "mixed"
-    times = pd.Series(texts, dtype=object)
-    return as_seconds(pd.to_datetime(times, format=date_format, utc=True, errors="coerce"))
+        texts, date_format = f"{_EPOCH} " + texts, "mixed"
+    return as_seconds(
+        pd.to_datetime(texts, format=date_format, utc=True, errors="coerce", cache=False)
+    )
 
 
 def _likeliest(readings: list[Column], cells: Cells) -> Column:
