@@ -38,6 +38,11 @@ def test_missing_values_among_numbers(column, gap):
     assert len(data.notes) == 1
 
 
+def test_numbers_are_the_floats_that_python_reads(column):
+    texts = cycle("0.00000000000000001234", "0.1234567890123456789", "123456.78901234567")
+    assert column(texts).X["x"].tolist() == list(map(float, texts))
+
+
 def test_none_is_a_category(column):
     assert set(column(cycle("None", "Mild", "-")).X["x"]) == {"None", "Mild", "-"}
 
@@ -87,7 +92,12 @@ def test_case_that_matters(column):
 
 @pytest.mark.parametrize(
     ("labels", "expected"),
-    [(["1", "2.0"], [1, 2]), (["007", "7"], ["007", "7"]), (["+", "-"], ["+", "-"])],
+    [
+        (["1", "2.0"], [1, 2]),
+        (["007", "7"], ["007", "7"]),
+        (["+", "-"], ["+", "-"]),
+        (["1.1", "1.10"], ["1.1", "1.10"]),
+    ],
 )
 def test_labels_keep_their_meaning(table, labels, expected):
     assert table({"x": SIZE, "class": cycle(*labels)}).y.tolist()[:2] == expected
@@ -127,11 +137,57 @@ def test_the_label_is_named_like_one_or_last(table, columns, label):
         ({"a": TWO, "x": SIZE, "b": cycle("y", "n", "")}, "a, b"),
         ({"a": TWO, "b": THREE, "c": THREE, "d": THREE}, "a, d"),
         ({"a": TWO, "q1": cycle(1, 2, 3), "q2": cycle(1, 2)}, "a, q2"),
+        ({"type": TWO, "b": THREE, "c": cycle(*"ghijk"), "place": cycle(*"mno")}, "type, place"),
+        ({"a": THREE, "x": cycle(1.5, 5.5, 9.5) + SIZE / 9, "b": cycle(*"mmnno")}, "a, b"),
     ],
 )
 def test_a_doubtful_label_stops_the_run(table, columns, likely):
     with pytest.raises(InputError, match=f"Likely: {likely}.*--label"):
         table(columns)
+
+
+@pytest.mark.parametrize(("cells", "cause"), [("?", "is empty"), ("elm", "has only one class")])
+def test_a_last_column_that_cannot_be_the_label_is_not_passed_over(table, cells, cause):
+    with pytest.raises(InputError, match=f"kind, {cause}.*--label"):
+        table({"x": SIZE, "shade": TWO, "kind": cycle(cells)})
+
+
+def test_many_numbered_classes_are_suggested_and_are_no_measurement(table):
+    columns = {"a": np.repeat(range(1, 31), 4), "b": [1, 2, 3, 4] * 30, "x": np.arange(120) / 7}
+    with pytest.raises(InputError, match="Likely: column1, column2"):
+        table(columns, has_header=False)
+    assert not table(columns, label="a").regress
+
+
+@pytest.mark.parametrize(
+    ("cells", "regress", "is_measured"),
+    [
+        (SIZE, None, True),
+        (random.integers(50, 900, ROWS) * 1000, None, True),
+        (cycle(3, 5, 8), None, False),
+        (cycle(3, 5, 8), True, True),
+        (SIZE, False, False),
+    ],
+)
+def test_a_label_that_is_a_measurement(table, cells, regress, is_measured):
+    data = table({"price": cells, "x": THREE}, label="price", regress=regress)
+    assert data.regress == is_measured == (data.y.dtype == float)
+
+
+@pytest.mark.parametrize("label", ["tree_name", "tree_label"])
+def test_the_label_under_other_names_is_left_out(table, label):
+    columns = {"tree_label": cycle(7, 2), "tree_name": TWO, "x": SIZE}
+    data = table(columns, label=label)
+    assert data.features == ["x"]
+    assert "the label under other names" in data.notes[1]
+    assert len(table(columns, label=label, keep=[0, 1]).features) == 2
+
+
+def test_a_twin_needs_no_like_name_where_the_rows_show_it(table):
+    assert table({"n": cycle(5, 1, 3), "x": SIZE, "class": THREE}).features == ["x"]
+    columns = {"alive": TWO * 3, "x": [*SIZE] * 3, "class": cycle(0, 1) * 3}
+    assert table(columns).features == ["x"]
+    assert table(columns | {"alive": ["q", *(TWO * 3)[1:]]}).features == ["alive", "x"]
 
 
 @pytest.mark.parametrize("label", ["Long Name", "long_name", 0, -3, "1"])
@@ -150,6 +206,10 @@ def test_a_label_that_cannot_be(table, label, message):
     [
         ("patientID", cycle(*range(10))),
         ("", random.permutation(500)[:ROWS]),
+        ("subject", cycle(*range(1, 9))),
+        ("序号", range(1, ROWS + 1)),
+        ("Nummer", range(ROWS)),
+        ("userid", random.permutation(500)[:ROWS]),
         ("sample", random.permutation(ROWS) + 1),
         ("order no", random.permutation(5000)[:ROWS]),
         ("account", random.integers(10**8, 10**9, ROWS)),
@@ -176,6 +236,11 @@ def test_ids_and_free_text_are_left_out_unless_asked_for(table, name, cells):
         ("age", range(20, 20 + ROWS)),
         ("hours", range(1, 1 + ROWS)),
         ("balance", [f"({n},200.50)" for n in range(1, 1 + ROWS)]),
+        ("hybrid", random.permutation(300)[:ROWS]),
+        ("has_id", cycle("yes", "no", "no")),
+        ("id_verified", cycle(0, 1, 1)),
+        ("id_type", cycle("passport", "licence", "none")),
+        ("subject", cycle("art", "law", "maths")),
         ("room number", cycle(1, 2, 3)),
         ("town", cycle(*"abcdefghijkl")),
     ],
@@ -188,6 +253,45 @@ def test_real_features_are_not_taken_for_ids(table, name, cells):
 def test_a_long_count_of_the_rows_is_an_id_under_any_name(table, has_header):
     columns = {"Probe": range(1, 2 * ROWS + 1), "x": [*SIZE, *SIZE], "kind": TWO * 2}
     assert len(table(columns, has_header).features) == 1
+
+
+def test_serial_numbers_in_any_nameless_column_are_an_id(table):
+    columns = {
+        "a": cycle(1, 2, 3),
+        "b": random.permutation(9**5)[:ROWS] + 700_000,
+        "x": SIZE,
+        "c": TWO,
+    }
+    assert table(columns, has_header=False).features == ["column1", "column3"]
+
+
+@pytest.mark.parametrize(
+    "form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y %H:%M", "%d-%b-%y", "%B %d, %Y"]
+)
+def test_dates_are_left_out_but_kept_for_the_order_in_time(table, form):
+    days = pd.date_range("2023-12-20", periods=ROWS)
+    columns = {"seen": days.strftime(form), "x": SIZE, "class": TWO}
+    data = table(columns)
+    assert (data.features, data.date_columns["seen"].tolist()) == (["x"], days.tolist())
+    assert table(columns, keep="seen").X["seen"].tolist() == days.tolist()
+    assert set(np.diff(table(columns, time="seen").times)) == {86400}
+
+
+def test_dates_whose_day_may_be_first_or_second_are_not_guessed(table):
+    columns = {"seen": cycle("01/02/2024", "03/01/2024", "02/05/2024"), "x": SIZE, "class": TWO}
+    assert table(columns).features == ["x"]
+    with pytest.raises(InputError, match="its day or its month first"):
+        table(columns, time="seen")
+
+
+def test_groups_are_no_feature_and_a_row_without_one_stands_alone(table):
+    data = table(
+        {"farm": ["", "", *cycle("a", "A ", "b")[2:]], "x": SIZE, "class": TWO},
+        group=0,
+        keep_case=False,
+    )
+    assert (data.features, data.group_column) == (["x"], "farm")
+    assert pd.factorize(data.groups)[0][:6].tolist() == [0, 1, 2, 3, 4, 2]
 
 
 def test_options_choose_the_features(table):
@@ -237,6 +341,11 @@ def test_scikit_learns_tables_come_back_as_they_were(table, name, has_header):
         ("weather.nominal.arff", None, 14, 4),
         ("labor.arff", None, 57, 16),
         ("credit-g.arff", None, 1000, 20),
+        ("titanic.tab", None, 2201, 3),
+        ("mushrooms.csv", "type", 8124, 22),
+        ("economics.csv", None, 562, 5),
+        ("ChickWeight.csv", None, 578, 3),
+        ("lending-club.csv", None, 9857, 22),
     ],
 )
 def test_public_files(shared, name, label, rows, features):

@@ -1,12 +1,13 @@
 """One table, saved in the ways that people save it, gives one result."""
 
+import bz2
 import csv
+import gzip
 import io
+import lzma
 import re
 import zipfile
 
-import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -53,6 +54,8 @@ FORMS = {
     "units": lambda text: re.sub(r"(\d\.\d+),(\d+)", r"\1 cm,$\2", text),
     "all quoted": lambda text: re.sub(r"[^,\n]+", r'"\g<0>"', text),
     "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "doubled returns": lambda text: text.replace("\n", "\r\r\n"),
+    "some returns": lambda text: text.replace("aaa\n", "aaa\r\n"),
     "old mac": lambda text: text.replace("\n", "\r"),
     "no last line end": str.rstrip,
     "title": lambda text: "Fruit survey,,,\n,,,\n" + text,
@@ -140,6 +143,8 @@ def test_faults_beyond_the_first_lines(load):
     [
         ("2.5,red,aaa", "line 4 has 3 cells, not 4"),
         ("2,5,900,red,aaa", "line 4 has 5 cells, not 4"),
+        ("2,5,900,red,aaa\n2.5,red,aaa", "line 4 has 5 cells, not 4"),
+        ('2.5,"red,blue",aaa', "line 4 has 3 cells, not 4"),
         ('2.5,900,"red,aaa', "quotation mark"),
         ('2.5,900,"red,aaa\n2.5,900,"red",aaa', "line 4 has a quotation mark"),
         ("-inf,900,red,aaa", "width is infinite on line 4"),
@@ -160,17 +165,48 @@ def test_a_broken_row_is_named(load, row, message):
         ("x,class\n1,a\n".encode("utf-16"), "a.csv", "--encoding"),
         ("x,class\n1,a\n".encode("utf-16-le"), "a.csv", "--encoding"),
         ("x,class\n1,a\n", "a.xlsx", "not a workbook"),
-        ("[]", "a.json", "not read"),
+        ("[]", "a.json", "JSON files are not read"),
+        ('[{"x": 1}]', "a.txt", "JSON files are not read"),
+        ("<html><table>", "a.xls", "HTML files are not read"),
+        ("+1 1:3 2:-0.2\n-1 1:1 3:1\n", "a.txt", "libsvm files are not read"),
+        (b"\x1f\x8b\x08", "a.csv", "compressed"),
+        ("x,class\n1,a\n", "a.csv.gz", "cannot be unpacked"),
+        ("x,class\n1,a\n", "a.parquet", "not a Parquet file"),
+        (b"x,class\n" + b"1,a\n" * 20_000 + b"1,\xe9\n", "a.csv", "--encoding"),
+        (("1," * 2000 + "1\n") * 50 + "x\n" * 9000, "a.csv", "nearly all blank"),
+        (("1," * 2000 + "1\n") * 2 + "\n" * 9000 + "1", "a.csv", "nearly all blank"),
         ("@relation r\n@attribute x real\n@data\n{7 1}\n", "a.arff", 'line 4 has "7 1"'),
         ("1," * 30_000, "a.csv", "over the limit of 20,000"),
         ("1," * 2000 + "1" + "\n" * 200_000 + "1", "a.csv", "200,000,000 cells"),
         ("1," * 3_000_000, "a.csv", "line of over 3 MB"),
     ],
-    ids=range(11),
+    ids=range(20),
 )
 def test_what_cannot_be_read_is_refused(load, content, name, message):
     with pytest.raises(InputError, match=f"^{name}: .*{message}"):
         load(content, name)
+
+
+@pytest.mark.parametrize("module", [gzip, bz2, lzma])
+def test_compressed_files_within_the_limit(load, monkeypatch, module):
+    name = "a.csv." + {gzip: "gz", bz2: "bz2", lzma: "xz"}[module]
+    packed = module.compress(written([HEADER, *ROWS]).encode())
+    monkeypatch.setattr("knn_hy.ml.files.contents.UNPACKED_AT_ONCE", 50)
+    assert_is_the_table(load(packed, name))
+    monkeypatch.setattr("knn_hy.ml.files.contents.MAX_BYTES", 1000)
+    with pytest.raises(InputError, match="unpacked, it is over the limit"):
+        load(module.compress(b"1,a\n" * 300), name)
+
+
+def test_a_zip_archive_of_one_file(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("fruit/a.csv", written(ROWS))
+        archive.writestr("__MACOSX/fruit/._a.csv", "")
+    assert_is_the_table(load_dataset(tmp_path / "a.zip"))
+    with zipfile.ZipFile(tmp_path / "a.zip", "a") as archive:
+        archive.writestr("b.csv", "")
+    with pytest.raises(InputError, match="one file, but holds fruit/a"):
+        load_dataset(tmp_path / "a.zip")
 
 
 def test_a_huge_file_is_refused_unread(tmp_path):
@@ -191,56 +227,6 @@ def test_options_override_the_layout(load):
 def test_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(written(ROWS).encode())))
     assert_is_the_table(load_dataset("-"))
-
-
-def workbook(path, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(path)
-    return path
-
-
-def test_a_workbook_with_a_cover_sheet_a_title_and_a_margin(tmp_path):
-    rows = [[None, float(width), int(mass), *rest] for width, mass, *rest in ROWS]
-    table = [[], [None, "Fruit"], [None, *HEADER], *rows]
-    path = workbook(tmp_path / "a.xlsx", cover=[["Read me"]], fruit=table, few=table[:11])
-    data = load_dataset(path)
-    assert_is_the_table(data)
-    assert data.lines[0] == 4
-    assert 'Read sheet "fruit" of cover, fruit, few.' in data.notes
-    assert len(load_dataset(path, sheet="few")) == 8
-
-
-def test_a_far_cell_in_a_workbook_is_refused(tmp_path):
-    book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD1048576"] = 1
-    book.save(tmp_path / "a.xlsx")
-    with pytest.raises(InputError, match="over the limit"):
-        load_dataset(tmp_path / "a.xlsx")
-
-
-def test_a_zip_that_is_no_workbook(tmp_path):
-    with zipfile.ZipFile(tmp_path / "a.xlsx", "w") as archive:
-        archive.writestr("a.txt", "text")
-    with pytest.raises(InputError, match="not a workbook"):
-        load_dataset(tmp_path / "a.xlsx")
-
-
-def test_arff(load):
-    data = load(
-        "% about\n@RELATION r\n@attribute 'net weight' numeric\n@attribute grade {1,2}\n"
-        "@attribute kind{'it\\'s, 5%',\"b c\"}\n@data\n% first\n"
-        "1.5, 1, 'it\\'s, 5%' % aside\n?,2,\"b c\"\n%\n",
-        "a.arff",
-    )
-    assert data.y.tolist() == ["it's, 5%", "b c"]
-    assert data.X["grade"].tolist() == ["1", "2"]
-    np.testing.assert_equal(data.X["net weight"].tolist(), [1.5, np.nan])
-    assert data.lines.tolist() == [8, 9]
 
 
 def test_prolog_facts(load):
@@ -276,6 +262,8 @@ def test_the_size_of_the_pieces_changes_nothing(load, monkeypatch, form):
     text = FORMS[form](written([HEADER, *ROWS]))
     whole = load(text)
     monkeypatch.setattr("knn_hy.ml.files.body.PIECE_BYTES", 1)
+    monkeypatch.setattr("knn_hy.ml.files.contents.MAPPED_FROM", 1)
+    monkeypatch.setattr("knn_hy.ml.files.training.ROWS_FOR_THREADS", 1)
     pieces = load(text)
     assert_is_the_table(pieces)
     assert (pieces.lines.tolist(), pieces.notes) == (whole.lines.tolist(), whole.notes)

@@ -51,6 +51,28 @@ def test_no_query_is_lost_for_being_unusual(ask, first):
     assert len(ask(f"{first}\n" + "2.5,4,Red\n" * 3 + ",,Green\n").X) == 5
 
 
+@pytest.mark.parametrize("header", ["", "Leaf Width,doors,colour\n"])
+@pytest.mark.parametrize(
+    ("rows", "widths"),
+    [
+        ("1,4,Red\n,,\n2,4,Red\n\n\n", "1 nan 2"),
+        (",,\n1,4,Red\n,,\n", "nan 1 nan"),
+        ("-,-,\n1,4,Red\n", "nan 1"),
+        ("1,4,Red\n\n,,Blue\n", "1 nan"),
+        ("1,4,Red\n2,4,Red\n3,,Total\n", "1 2 3"),
+    ],
+)
+def test_every_query_row_is_kept_in_order(ask, header, rows, widths):
+    np.testing.assert_equal(
+        ask(header + rows).X["Leaf Width"].tolist(), [*map(float, widths.split())]
+    )
+
+
+def test_a_file_to_score_has_its_totals_set_aside(load, save):
+    queries = load_queries(save(TRAIN + ",,,,\nTotal,72,,,\n", "b.csv"), load(TRAIN), to_score=True)
+    assert len(queries.X) == 12
+
+
 def test_unseen_words_with_no_header_are_a_query(ask):
     assert len(ask("fog,none\n", "sky,wind,play\n" + "sun,low,yes\nrain,high,no\n" * 3).X) == 1
 
@@ -74,6 +96,7 @@ def test_gaps_strays_and_unseen_categories_are_kept_and_reported(ask):
 def test_labels_take_trainings_type_and_spelling(ask):
     assert ask("1,ELM.\n2,\n3,ash\n", "x,class\n1,oak\n2,elm\n").y.tolist() == ["elm", None, "ash"]
     assert ask("1,2.0\n2,1.00e+00\n", "x,class\n1,1\n2,2\n").y.tolist() == [2, 1]
+    assert ask("1,2\n2,7\n", "x,class\n1,1\n2,2\n").y.tolist() == [2, 7]
 
 
 def test_trainings_decimal_mark_settles_an_ambiguous_number(ask):
