@@ -23,15 +23,19 @@ _ROWS = "the training rows are a sequence of rows"
 
 
 class Why(Text):
-    """The account of a vote, as text. `answer` is what the call itself returned."""
+    """The account of a vote, as text."""
 
-    answer: Any
+    answer: Any  # what the call itself returned
+    nearest: list[int]  # the places of the rows that voted, where that can be told
 
 
 class Neighbour(NamedTuple):
     place: int
     distance: Any
     label: Any
+
+
+_Findings = tuple[list[Neighbour], list[str]]  # those who voted, and the paragraphs
 
 
 def why(current: Current, name: str, *arguments: Any) -> Why:
@@ -43,16 +47,16 @@ def why(current: Current, name: str, *arguments: Any) -> Why:
     arguments = tuple([*value] if hasattr(value, "__next__") else value for value in arguments)
     answer = current(name)(*arguments)
     explain = _article if name == "classify" else _lab
-    paragraphs = explain(current, name, answer, *arguments)
+    voters, paragraphs = explain(current, name, answer, *arguments)
     if not str(getattr(current(name), "__module__", "")).startswith(_OUR_MODULES):
         paragraphs.append(f"This {name} is your own, so it may decide by other means.")
     paragraphs.append(f"{name} answers {printable(answer)}.")
     account = Why("\n\n".join(filter(None, paragraphs)))
-    account.answer = answer
+    account.answer, account.nearest = answer, [neighbour.place for neighbour in voters]
     return account
 
 
-def _article(current: Current, _name: str, answer: Any, x: Any, train: Any, k: Any) -> list[str]:
+def _article(current: Current, _name: str, answer: Any, x: Any, train: Any, k: Any) -> _Findings:
     rows, k = [_as_row(row) for row in items_of(train, _ROWS)], int(k)
     distance, read_label = current("distance"), current("read_label")
     point = _as_row(x)
@@ -68,10 +72,10 @@ def _article(current: Current, _name: str, answer: Any, x: Any, train: Any, k: A
         header = ["row", "distance", "label"]
         table = _table(header, ranked, k, lambda near: [near.place, _number(near[1]), near.label])
         columns = column_shares(distance, point, rows, [near.place for near in ranked[:k]])
-    return [table, _verdict([*Counter(labels[:k]).items()], answer), columns]
+    return (ranked or [])[:k], [table, _verdict([*Counter(labels[:k]).items()], answer), columns]
 
 
-def _lab(current: Current, name: str, answer: Any, x: Any, k: Any, given: Any) -> list[str]:
+def _lab(current: Current, name: str, answer: Any, x: Any, k: Any, given: Any) -> _Findings:
     examples, k = lab_guard.training_examples(given), int(k)
     point = lab_guard.instance_for(examples, x)
     dist, count = current("dist"), current("sum" if name == "knn" else "sumw")
@@ -91,9 +95,8 @@ def _lab(current: Current, name: str, answer: Any, x: Any, k: Any, given: Any) -
         table = f"neighbors does not rank by dist. It gives: {shown}"
     else:
         table = _table(["example", "distance", "class", "differs in"], ranked, len(pairs), cells)
-    if name == "knn":
-        return [table, _verdict(tally, answer)]
-    return [table, _weights(count, pairs), _verdict(tally, answer)]
+    weights = _weights(count, pairs) if name == "knnw" else ""
+    return (ranked or [])[: len(pairs)], [table, weights, _verdict(tally, answer)]
 
 
 def _as_row(row: Any) -> Any:

@@ -26,13 +26,17 @@ Here the examples are the last argument, and results are returned."
 
 (defn sumw [neighbors]
   "As `sum`, but a neighbour at distance D casts 1/D² of a vote."
-  ;; The sheet is silent on distance 0. Here exact matches alone vote, once each.
-  (setv matches (lfor [distance label] neighbors :if (= distance 0) (Pair 1 label))
+  ;; The sheet is silent on distance 0. Here only exact matches vote.
+  (setv matches (lfor [distance label] neighbors
+                      :if (= distance 0)
+                      (Pair 1 label))
         votes {})
   (for [[distance label] (or matches neighbors)]
     ;; Fractions, so that rounding cannot break a tie.
-    (setv (get votes label) (+ (.get votes label 0) (** (Fraction distance) -2))))
-  (Terms (gfor [label weight] (.items votes) (Pair (float weight) label))))
+    (setv (get votes label)
+          (+ (.get votes label 0) (** (Fraction distance) -2))))
+  (Terms (gfor [label weight] (.items votes)
+               (Pair (float weight) label))))
 
 (defn winner [votes]
   "The class with most `votes`. The sheet is silent on ties: here the nearest class wins."

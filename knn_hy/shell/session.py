@@ -37,6 +37,7 @@ class Session:
     ) -> None:
         self.workspace = Workspace(module, default)
         self.workspace.offer(study=self.study, traceback=self.traceback, show=show)
+        self.workspace.offer(exercise=self.exercise, check=self.check)
         self.wants_more: Callable[[], bool] | None = None  # of a query's answers
         self._tracebacks = tracebacks
         self._article = None
@@ -52,6 +53,18 @@ class Session:
         from knn_hy.study import study
 
         study(name, article=article or self._article, html=html)
+
+    def exercise(self, number: int | None = None) -> Text:
+        """State one of the exercises, or list them all."""
+        from knn_hy.study.exercises import exercise
+
+        return exercise(number, self.workspace.function)
+
+    def check(self, number: int) -> Text:
+        """Test your answer to an exercise, and show an input on which it fails."""
+        from knn_hy.study.exercises import check
+
+        return check(number, self.workspace.function, partial(message, workspace=self.workspace))
 
     def traceback(self) -> Text:
         """The last error, and your calls that led to it, the innermost first."""

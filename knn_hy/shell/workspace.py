@@ -99,9 +99,14 @@ class Workspace:
 
     def current(self, name: str) -> live.Function:
         """The function of the port that is called `name` in Python, or what has replaced it."""
-        entry = self.lisp[symbol("lab.sum" if name == "sum" else name.replace("_", "-"))]
+        function = self.function("lab.sum" if name == "sum" else name.replace("_", "-"))
+        return function or getattr(self.lisp.preloaded["lab"], name)
+
+    def function(self, name: str) -> live.Function | None:
+        """The function that Lisp calls `name`, in whichever language it was defined."""
+        entry = self.lisp[symbol(name)]
         entry.adopt()
-        return entry.python_function or getattr(self.lisp.preloaded["lab"], name)
+        return entry.python_function
 
     @cached_property
     def queries(self) -> "Queries":

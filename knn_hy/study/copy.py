@@ -2,14 +2,13 @@
 
 import html
 import re
-from http.client import HTTPException
 from typing import NamedTuple
-from urllib.request import urlopen
 
 from knn_hy.errors import InputError
 from knn_hy.shell.syntax import first_form
+from knn_hy.study.download import download
 from knn_hy.terminal import printable
-from knn_hy.textfiles import FilePath, decode, locate, read_text
+from knn_hy.textfiles import FilePath, locate, read_text
 
 ADDRESS = (
     "https://kaygun.github.io/clean/"
@@ -22,7 +21,6 @@ HOW_TO_LOAD = (
 
 _NAMES = ("read-data", "train", "distance", "read-label", "process", "classify", "make-table")
 _LONGEST_FORM, _MOST_LINES = 4000, 60
-_TIMEOUT_SECONDS = 20
 
 
 class Copy(NamedTuple):
@@ -35,7 +33,7 @@ class Copy(NamedTuple):
 def load_copy(place: FilePath) -> Copy:
     """The copy in a saved page or text file, or at an http(s) address."""
     if re.match("https?://", str(place), re.IGNORECASE):
-        copy = Copy(str(place), definitions_in(_fetch(str(place))))
+        copy = Copy(str(place), definitions_in(download(str(place))))
     else:
         copy = Copy(str(locate(place)), definitions_in(read_text(place)))
     if not copy.definitions:
@@ -60,13 +58,3 @@ def definitions_in(text: str) -> dict[str, str]:
             )
             definitions[name] = "\n".join(printable(line) for line in lines if line)
     return definitions
-
-
-def _fetch(url: str) -> str:
-    try:
-        with urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
-            return decode(response, url)
-    except InputError:
-        raise
-    except (OSError, HTTPException, ValueError) as error:
-        raise InputError(f"could not fetch {url}: {getattr(error, 'reason', error)}") from None

@@ -1,20 +1,19 @@
-"""Put together what the study shows for each definition, whatever it is shown on."""
+"""One definition of ours beside its source, with the lines that match set level."""
 
-import tomllib
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from knn_hy.errors import InputError
 from knn_hy.shell.sources import hy_source
-from knn_hy.shell.syntax import Token, tokens
+from knn_hy.shell.syntax import Token
 from knn_hy.shell.workspace import Workspace
 from knn_hy.study.copy import Copy
+from knn_hy.study.scripts import Entry
+from knn_hy.study.steps import Line, Step, code_lines, run
 
-Line = list[Token]
 _SAME_WORD = {"defun": "defn", "lambda": "fn", "do": "do*"}
+QUERY_TITLES = ("The sheet's query", "The same in Hy")
 
 
 class Lesson(NamedTuple):
@@ -22,52 +21,26 @@ class Lesson(NamedTuple):
     left_title: str
     rows: list[tuple[Line, list[Line]]]  # a line of the source, or our words, and our Hy for it
     note: str
-    example: list[Line]
-    result: object
+    example: Step
+    query: Step | None  # the lab sheet's own way to ask for the example
+
+    @property
+    def title(self) -> str:
+        return self.name
 
 
-def script(name: str) -> list[dict[str, Any]]:
-    """The entries of one of the study's TOML files."""
-    text = files("knn_hy.study").joinpath(f"{name}.toml").read_text(encoding="utf-8")
-    return list(tomllib.loads(text)["entry"])
-
-
-def lessons(name: object, copy: Copy | None) -> list[Lesson]:
-    """The lesson for the definition called `name`, or all lessons if it is None."""
-    entries = {entry["name"]: entry for entry in script("notes")}
-    if name is not None:
-        wanted = str(getattr(name, "__name__", name)).lower().replace("_", "-")
-        wanted = wanted.removeprefix("lab.")
-        if wanted not in entries:
-            raise InputError(f"there is no study of {wanted}; choose from {', '.join(entries)}")
-        entries = {wanted: entries[wanted]}
-    image = Workspace()
-    return [_lesson(entry, copy, image) for entry in entries.values()]
-
-
-def code_lines(text: str) -> list[Line]:
-    """The tokens on each line of `text`."""
-    lines: list[Line] = [[]]
-    for token in tokens(text):
-        for index, piece in enumerate(token.text.split("\n")):
-            if index:
-                lines.append([])
-            if piece:
-                lines[-1].append(token._replace(text=piece))
-    return lines
-
-
-def _lesson(entry: dict[str, Any], copy: Copy | None, image: Workspace) -> Lesson:
-    name, example = entry["name"], entry["example"].strip()
+def lesson(entry: Entry, copy: Copy | None, workspace: Workspace) -> Lesson:
+    name: str = entry["name"]
     ours = code_lines(str(hy_source(name)))
     lisp = copy.definitions.get(entry.get("called", name)) if copy else None
     if lisp:
         title, rows = "The article's Lisp", _paired(code_lines(lisp), ours)
     else:
-        title = f"The {entry.get('source', 'article')}, in our words"
+        title = f"The {'lab' if 'query' in entry else 'article'}, in our words"
         rows = [*_described(entry["steps"], ours)]
-    note = " ".join(entry["note"].split())
-    return Lesson(name, title, _grouped(rows), note, code_lines(example), image.evaluate(example))
+    query = run(entry["query"], workspace) if "query" in entry else None
+    example = run(entry["example"], workspace)
+    return Lesson(name, title, _grouped(rows), entry["note"], example, query)
 
 
 def _grouped(rows: list[tuple[Line, Line]]) -> list[tuple[Line, list[Line]]]:

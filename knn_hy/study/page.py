@@ -2,10 +2,12 @@
 
 from html import escape
 
-from knn_hy.lisp.printer import lisp_repr
+from knn_hy.study.chapters import Chapter
 from knn_hy.study.copy import ADDRESS, HOW_TO_LOAD
-from knn_hy.study.lessons import Lesson, Line
+from knn_hy.study.lessons import QUERY_TITLES, Lesson
+from knn_hy.study.steps import Line, Step
 
+_WIDTH = 80
 _STYLE = """
 :root { color-scheme: light dark; }
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 92rem; margin: 2rem auto; padding: 0 1rem; }
@@ -18,7 +20,10 @@ th, td { padding: 0 .6rem; vertical-align: top; }
 th + th, td + td { border-left: 1px solid #8886; }
 tbody tr:hover, pre { background: #8882; }
 td, pre { font: 13px/1.6 ui-monospace, monospace; white-space: pre-wrap; overflow-wrap: anywhere; }
-pre { padding: .6rem; }
+pre { padding: .6rem; max-width: 46rem; }
+figure { display: flex; flex-wrap: wrap; gap: 1rem 2rem; align-items: start; margin: 0; }
+figure pre { flex: 1 1 24rem; margin: 0; }
+svg { flex: 1 1 30rem; max-width: 44rem; font-size: 13px; fill: currentColor; }
 .prose { font-family: system-ui, sans-serif; font-size: 14px; line-height: 1; }
 .special, .prefix { color: light-dark(#8a1f9e, #e0a0f0); font-weight: bold; }
 .string, .comment { color: light-dark(#1a6b2a, #8fd19a); }
@@ -26,9 +31,9 @@ pre { padding: .6rem; }
 """
 
 
-def render(lessons: list[Lesson], has_copy: bool) -> str:
-    links = " ".join(f'<a href="#{lesson.name}">{lesson.name}</a>' for lesson in lessons)
-    advice = "" if has_copy else f"<p>{escape(HOW_TO_LOAD)} {ADDRESS}</p>"
+def render(chapters: list[Chapter], has_copy: bool) -> str:
+    links = " ".join(f'<a href="#{each.name}">{escape(each.title)}</a>' for each in chapters)
+    advice = "" if has_copy else f"<hr><p>{escape(HOW_TO_LOAD)} {ADDRESS}</p>"
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -37,25 +42,42 @@ def render(lessons: list[Lesson], has_copy: bool) -> str:
 <style>{_STYLE}</style>
 <h1>k-NN in Lisp and Hy</h1>
 <p><a href="{ADDRESS}">Atabey Kaygun's article</a> and a Prolog lab sheet, beside knn-hy's port.</p>
-{advice}
 <nav>{links}</nav>
-{"".join(map(_section, lessons))}
+{"".join(map(_section, chapters))}
+{advice}
 </html>
 """
 
 
-def _section(lesson: Lesson) -> str:
-    rows = "\n".join(f"<tr><td>{_code([a])}</td><td>{_code(b)}</td></tr>" for a, b in lesson.rows)
-    example = _code(lesson.example).replace("\n", "\n     ")
-    return f"""<h2 id="{lesson.name}">{lesson.name}</h2>
-<table>
-<thead><tr><th>{escape(lesson.left_title)}</th><th>Our Hy</th></tr></thead>
-<tbody>{rows}</tbody>
-</table>
-<p>{escape(lesson.note)}</p>
-<pre><b>knn&gt;</b> {example}
-{escape(lisp_repr(lesson.result, 100))}</pre>
-"""
+def _section(chapter: Chapter) -> str:
+    body = _lesson(chapter) if isinstance(chapter, Lesson) else "".join(map(_step, chapter.steps))
+    return f'<h2 id="{chapter.name}">{escape(chapter.title)}</h2>\n{body}'
+
+
+def _lesson(lesson: Lesson) -> str:
+    rows = [(_code([left]), _code(right)) for left, right in lesson.rows]
+    if lesson.query:
+        example = _table(QUERY_TITLES, [(_exchange(lesson.query), _exchange(lesson.example))])
+    else:
+        example = _step(lesson.example)
+    return f"{_table((lesson.left_title, 'Our Hy'), rows)}<p>{escape(lesson.note)}</p>\n{example}"
+
+
+def _table(titles: tuple[str, str], rows: list[tuple[str, str]]) -> str:
+    head = "".join(f"<th>{escape(title)}</th>" for title in titles)
+    body = "\n".join(f"<tr><td>{left}</td><td>{right}</td></tr>" for left, right in rows)
+    return f"<table>\n<thead><tr>{head}</tr></thead>\n<tbody>{body}</tbody>\n</table>\n"
+
+
+def _step(step: Step) -> str:
+    note = f"<p>{escape(step.note)}</p>\n" if step.note else ""
+    exchange = f"<pre>{_exchange(step)}</pre>\n"
+    return note + (f"<figure>{exchange}{step.picture}</figure>\n" if step.picture else exchange)
+
+
+def _exchange(step: Step) -> str:
+    typed = _code(step.lines).replace("\n", "\n     ")
+    return f"<b>knn&gt;</b> {typed}\n{escape(step.printed(_WIDTH))}".rstrip()
 
 
 def _code(lines: list[Line]) -> str:

@@ -1,15 +1,20 @@
 """The study on a terminal: two columns if there is room, or else one above the other."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from rich import box
 from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from knn_hy.lisp.printer import lisp_repr
 from knn_hy.shell.syntax import COLOURS
+from knn_hy.study.chapters import Chapter
 from knn_hy.study.copy import ADDRESS, HOW_TO_LOAD
-from knn_hy.study.lessons import Lesson, Line
+from knn_hy.study.lessons import QUERY_TITLES, Lesson
+from knn_hy.study.steps import Line, Step
+from knn_hy.terminal import paged
 
 _SIDE_BY_SIDE = 130
 _PROSE_WIDTH = 100
@@ -28,38 +33,78 @@ class Screen(Console):
         for line in Text(text).wrap(self, min(self.width, _PROSE_WIDTH)):
             self.print(line.plain.rstrip())
 
+    def heading(self, title: str) -> None:
+        self.rule(Text(title, "bold"), align="left", style="")
+
     def form(self, lines: list[Line]) -> None:
-        """Code as it would be typed at the prompt."""
-        for index, line in enumerate(lines):
-            prompt = Text("     " if index else "knn> ", "bold")
-            self.print(Text.assemble(prompt, _coloured(line)), soft_wrap=True)
+        self.print(_typed(lines), soft_wrap=True)
 
-    def value(self, value: object) -> None:
-        self.print(lisp_repr(value, self.width - 1), soft_wrap=True)
+    def step(self, step: Step, verdict: Text | None = None) -> None:
+        if step.note:
+            self.prose(step.note)
+            self.print()
+        self.form(step.lines)
+        if printed := step.printed(self.width - 1):
+            self.print(printed, soft_wrap=True)
+        if verdict:
+            self.print(verdict)
+        self.print()
+
+    @contextmanager
+    def paging(self) -> Iterator[None]:
+        """Hold back what is printed, and show it through the pager if it is long."""
+        with self.capture() as held:
+            yield
+        paged(held.get().rstrip("\n"))
 
 
-def show(lessons: list[Lesson], has_copy: bool) -> None:
+def show(chapters: list[Chapter], has_copy: bool) -> None:
     screen = Screen()
-    for lesson in lessons:
-        screen.rule(Text(lesson.name, "bold"), align="left", style="")
-        screen.print(_columns(lesson) if screen.width >= _SIDE_BY_SIDE else _stacked(lesson))
-        screen.print()
-        screen.prose(lesson.note)
-        screen.print()
-        screen.form(lesson.example)
-        screen.value(lesson.result)
-        screen.print()
-    if not has_copy and any("article" in lesson.left_title for lesson in lessons):
-        screen.prose(HOW_TO_LOAD)
-        screen.print(ADDRESS, soft_wrap=True)
+    with screen.paging():
+        for chapter in chapters:
+            screen.heading(chapter.title)
+            if isinstance(chapter, Lesson):
+                _show_lesson(chapter, screen)
+            else:
+                for step in chapter.steps:
+                    screen.step(step)
+        if not has_copy and any(isinstance(each, Lesson) and not each.query for each in chapters):
+            screen.prose(HOW_TO_LOAD)
+            screen.print(ADDRESS, soft_wrap=True)
 
 
-def _columns(lesson: Lesson) -> Table:
+def _show_lesson(lesson: Lesson, screen: Screen) -> None:
+    is_wide = screen.width >= _SIDE_BY_SIDE
+    screen.print(_columns(lesson) if is_wide else _stacked(lesson), "")
+    screen.prose(lesson.note)
+    screen.print()
+    steps = [step for step in (lesson.query, lesson.example) if step]
+    if lesson.query and is_wide:
+        table = _table(*QUERY_TITLES)
+        width = screen.width // 2 - 3
+        table.add_row(*(Group(_typed(step.lines), Text(step.printed(width))) for step in steps))
+        screen.print(table, "")
+    else:
+        for step in steps:
+            screen.step(step)
+
+
+def _typed(lines: list[Line]) -> Text:
+    """Code as it would be typed at the prompt."""
+    return Text.assemble(("knn> ", "bold"), Text("\n     ").join(map(_coloured, lines)))
+
+
+def _table(*titles: str) -> Table:
     table = Table(
         box=box.MINIMAL, show_edge=False, pad_edge=False, expand=True, header_style="bold"
     )
-    table.add_column(lesson.left_title, ratio=1, overflow="fold")
-    table.add_column("Our Hy", ratio=1, overflow="fold")
+    for title in titles:
+        table.add_column(title, ratio=1, overflow="fold")
+    return table
+
+
+def _columns(lesson: Lesson) -> Table:
+    table = _table(lesson.left_title, "Our Hy")
     for left, right in lesson.rows:
         table.add_row(_hanging(left), Group(*map(_hanging, right)))
     return table

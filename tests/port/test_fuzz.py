@@ -10,7 +10,7 @@ from knn_hy import InputError
 from knn_hy.api.facts import parse_examples
 from knn_hy.shell import syntax
 from knn_hy.study.copy import definitions_in
-from knn_hy.study.lessons import code_lines
+from knn_hy.study.steps import code_lines
 
 quick = settings(derandomize=True, deadline=None, max_examples=300, database=None)
 

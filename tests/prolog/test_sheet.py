@@ -3,11 +3,12 @@
 import re
 
 import pytest
-from oracles import ROOT, squeezed
+from oracles import ROOT
 
 from knn_hy import lab
 from knn_hy.shell.pointers import pointer
 from knn_hy.shell.queries import Queries
+from knn_hy.study.replay import in_the_sheets_style
 
 LOANS = (ROOT / "loandata" / "loandata.pl").read_text(encoding="utf-8")
 EDITED = LOANS.replace("example(4,", "test(4,")
@@ -19,15 +20,6 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def in_the_style_of_2004(answer):
-    """Six digits, nine items to a list, and each variable with its own value."""
-    answer = re.sub(r"\d\.\d{6,}", lambda number: f"{float(number[0]):g}", answer)
-    answer = re.sub(r"(L = \[(\S+ ){8})\S+ \S+ \S+\]", r"\1... -...|...]", answer)
-    answer = answer.removesuffix("false.").rstrip(".").replace(",\n", "\n")
-    answer = re.sub(r"(\w) = (\w), \2 = (.*)((?s:.*))", r"\1 = \3\4 \2 = \3", answer)
-    return squeezed(answer)
-
-
 def test_every_query_of_the_sheet(ask, shared, tmp_path):
     sheet = (shared / "sources" / "lab.txt").read_text(encoding="utf-8")
     exchanges = re.findall(r"^\?- (.*?\.) (.*)", sheet, re.M)
@@ -37,7 +29,7 @@ def test_every_query_of_the_sheet(ask, shared, tmp_path):
         if query.startswith("["):
             assert printed.endswith("\ntrue.")
             continue
-        assert f"{published} ".startswith(f"{in_the_style_of_2004(printed)} ")
+        assert f"{published} ".startswith(f"{in_the_sheets_style(printed)} ")
         if "N1>N2" in query:
             (tmp_path / "loandata.pl").write_text(re.sub(r"(example\([139],)", r"% \1", EDITED))
             assert "so loandata.pl is used" in ask("['c:/prolog/loandata.pl'].")

@@ -4,7 +4,7 @@ import pytest
 from oracles import ROOT, knn_hy_command, squeezed
 
 from knn_hy import cli
-from knn_hy.study.lessons import script
+from knn_hy.study.scripts import script
 
 
 def test_the_article_replays_and_measures_why_it_scores_low(capsys):
@@ -14,21 +14,23 @@ def test_the_article_replays_and_measures_why_it_scores_low(capsys):
         "8 of 8 published results reproduced",
         "accuracy: 119 of 178",
         "X-squared = 120.7284",
-        '{"raw" 137 "z-scored" 170}',
-        ". 56)",
-        "[119 124 116]",
-        "[127 125 134]",
+        "(137 170)",
+        "(right data train 4)\n119",
+        "(right data train 4)\n127",
     ):
         assert result in printed
 
 
-def test_the_lab_replays_with_its_erratum_and_its_experiment(capsys):
+def test_the_lab_replays_with_its_erratum_and_its_experiment(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "loandata.pl").write_text("% A student's own copy is left alone.")
     assert cli.main(["lab"]) == 0
     printed = squeezed(capsys.readouterr().out)
     for result in (
-        "27 of 27 published results reproduced",
+        "24 of 24 published results reproduced",
+        "knn> ?- test(4,C,X),knn(X,3,P). C = approve,",
         "[2.36111-reject, 1.75-approve]",
-        "[" + ", ".join(["approve"] * 12) + "]",
+        "[" + ", ".join(["approve"] * 11) + "]",
         "if emp=no then reject",
         "no rule covers it",
     ):
@@ -43,8 +45,8 @@ def test_the_published_results_are_really_in_the_sources(shared):
             published = squeezed(entry.get("published", ""))
             assert published.removeprefix("Pearson's Chi-squared test ") in article
     for entry in script("lab"):
-        published = squeezed(entry.get("published", "")).strip("[]")
-        assert published.replace(",", "") in sheet.replace(",", "")
+        if "published" in entry:
+            assert entry["published"] in sheet.partition(entry["form"])[2]
 
 
 @pytest.mark.parametrize(

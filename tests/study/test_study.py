@@ -1,14 +1,14 @@
 import html
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
+import re
+from math import dist
 
 import pytest
 from oracles import article_forms
 
 from knn_hy import cli
+from knn_hy.study.chapters import chapters
 from knn_hy.study.copy import ADDRESS, definitions_in, load_copy
-from knn_hy.study.lessons import lessons, script
+from knn_hy.study.scripts import script
 
 # Not the article's code: a stand-in with the same name.
 LISP = """(defun classify (x train k)
@@ -33,7 +33,8 @@ def study(capsys, monkeypatch, tmp_path):
 
 
 def test_every_step_finds_its_line_of_hy():
-    for lesson, entry in zip(lessons(None, None), script("notes"), strict=True):
+    for entry in script("notes"):
+        [lesson] = chapters(entry["name"], None)
         assert [left[0].text for left, _ in lesson.rows if left] == [s[1] for s in entry["steps"]]
 
 
@@ -66,28 +67,34 @@ def test_the_page_escapes_quoted_text_and_loads_nothing(study, tmp_path):
     page = (tmp_path / "study.html").read_text(encoding="utf-8")
     assert "&lt;script&gt;alert(1)" in page
     assert not any(mark in page for mark in ("<script", "src=", "<link", "url("))
-    assert page.count("<h2") == len(script("notes"))
+    assert page.count("<h2") == len(script("notes")) + 3
+    assert page.index("<svg") < page.index('id="read-data"') < page.index("Exercise 1.")
+
+
+def test_the_picture_joins_the_point_to_the_rows_that_vote():
+    [vote] = chapters("vote", None)
+    [step] = [step for step in vote.steps if step.picture]
+    lines = re.findall(r'"M(\d+) (\d+)L(\d+) (\d+)" stroke', step.picture)
+    drawn = sorted(dist((int(a), int(b)), (int(c), int(d))) for a, b, c, d in lines)
+    told = [float(line.split()[1]) for line in step.value.split("\n")[1:4]]
+    assert [length / drawn[0] for length in drawn] == pytest.approx(
+        [d / told[0] for d in told], 0.03
+    )
+
+
+def test_the_sheets_query_stands_beside_our_hy(study):
+    assert re.search(r"\?- test\(4,C,X\),knn\(X,11,P\)\. +│ knn> \(knn ", study("knn"))
 
 
 def test_the_page_never_replaces_the_copy(study, tmp_path):
-    assert "choose another name" in study("--article", "saved.html", "--html", "./saved.html")
+    assert "will not be written over" in study("--article", "saved.html", "--html", "./saved.html")
     assert (tmp_path / "saved.html").read_text() == PAGE
 
 
 def test_mistakes_get_one_line(study, tmp_path):
     (tmp_path / "other.txt").write_text("(defun other ())")
     assert "none of the article's definitions" in study("--article", "other.txt")
-    assert "choose from read-data, sample" in study("nothing")
-
-
-def test_a_copy_can_come_from_an_address(study, tmp_path):
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with HTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}"
-        assert load_copy(f"{address}/saved.html").definitions == {"classify": LISP}
-        assert "could not fetch" in study("--article", f"{address}/absent.html")
-        server.shutdown()
+    assert "choose from vote, read-data, sample" in study("nothing")
 
 
 def test_control_characters_in_a_copy_are_spelled_out():
