@@ -38,7 +38,9 @@ if TYPE_CHECKING:
     from knn_hy.ml.files import load_dataset as load_dataset
     from knn_hy.ml.plots import plot_confusion as plot_confusion
     from knn_hy.ml.plots import plot_errors as plot_errors
+    from knn_hy.ml.plots import plot_predictions as plot_predictions
     from knn_hy.ml.plots import plot_regions as plot_regions
+    from knn_hy.ml.plots import plot_roc as plot_roc
     from knn_hy.ml.saved.fitted import FittedModel as FittedModel
     from knn_hy.ml.saved.fitted import load_model as load_model
     from knn_hy.shell.embedding import Shell as Shell
@@ -52,7 +54,7 @@ _EXPORTS = {
     "ml.estimators": "KNNClassifier KNNClassifierCV KNNRegressor KNNRegressorCV",
     "ml.engine": "compile_engine",
     "ml.files": "Dataset load_dataset",
-    "ml.plots": "plot_confusion plot_errors plot_regions",
+    "ml.plots": "plot_confusion plot_errors plot_predictions plot_regions plot_roc",
     "ml.saved.fitted": "FittedModel load_model",
     "shell.embedding": "Shell",
 }

@@ -76,6 +76,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "es" if noun.endswith("s") else "s")
 
 
+def rounded(number: float, digits: int = 4) -> str:
+    """As in "0.01235", "12.35" and "123,457": a few digits, but all that are before the point."""
+    return f"{number:,.0f}" if 10 ** (digits - 1) <= abs(number) < 1e15 else f"{number:.{digits}g}"
+
+
 def listed(items: Sequence[object], most: int = 6) -> str:
     """The first few items with commas between, and a count of the rest."""
     rest = f" and {len(items) - most:,} more" if len(items) > most else ""

@@ -39,14 +39,15 @@ class Settings:
     def __post_init__(self) -> None:
         object.__setattr__(self, "n_neighbors", checked_k(self.n_neighbors))
         for option in fields(self):
-            value = getattr(self, option.name)
+            object.__setattr__(self, option.name, value := plain(getattr(self, option.name)))
             is_function = option.name == "metric" and callable(value)
             if "choices" in option.metadata and not is_function:
                 check_choice(option.name, value, option.metadata["choices"])
         if not isinstance(self.class_weight, Mapping):
             check_choice("class_weight", self.class_weight, (None, "balanced"), "a dict")
-        if self.adjust not in (True, False):
+        if self.adjust not in (True, False, None):
             raise InputError(f"adjust must be True or False, not {self.adjust!r}.")
+        object.__setattr__(self, "adjust", bool(self.adjust))
         if callable(self.metric) and self.learn:
             raise InputError("With a function as the metric, learn must be None.")
 
@@ -61,6 +62,14 @@ class Settings:
 
 
 OPTIONS = tuple(option.name for option in fields(Settings))
+
+
+def plain(value: Any) -> Any:
+    """At the prompt a choice may be a symbol, as in 'manhattan, and None may be Lisp's NIL."""
+    if isinstance(value, str):
+        return str(value)
+    is_nil = (value == None) is True  # noqa: E711  # an array answers with an array
+    return None if is_nil else value
 
 
 def is_whole(value: object) -> TypeGuard[int]:

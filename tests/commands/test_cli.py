@@ -4,11 +4,12 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
-from knn_hy import InputError, evaluate, explain, load_dataset, predict, tune
+from knn_hy import InputError, evaluate, explain, iris, lab, load_dataset, predict, tune
 from knn_hy.ml.commands import progress
 
 SMALL = "Sizes\n\nx,z,class\n0,0,near\n\n3,4,far\n6,8,far\n"
@@ -40,6 +41,28 @@ def test_each_way_to_give_a_point(run, query):
     assert ran.out == run("explain plants.csv new.csv -k 3").out
 
 
+def test_explain_leads_with_what_flips_the_answer_and_marks_what_was_filled_in():
+    rows = [f"{age},{sex},{'lives' if sex == 'f' else 'dies'}" for age in "15?" for sex in "fm"]
+    Path("a.csv").write_text("\n".join(["age,sex,class", *rows]))
+    report = repr(explain("a.csv", [3.1, "f"], k=1, column_weights={"sex": 9}))
+    assert report.split("\n\n")[2].splitlines()[1].split() == "sex f 100 points dies at m".split()
+    assert "age (filled in) 100%" in report
+
+
+def test_explain_says_that_it_is_not_the_ports_model():
+    assert "another model than classify" in explain(iris(), iris()[0][:-1], k=3).notes[-1]
+    assert "(why (knn " in explain(lab.loans(), lab.loans()[0], k=3).notes[-1]
+    assert "another model" not in repr(explain("plants.csv", "new.csv", k=3))
+
+
+def test_a_picture_is_saved_under_a_notebooks_backend(monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "inline")
+    Path("a.csv").write_text("x,class\n1,a\n2,a\n8,\uffff\n9,\uffff\n", encoding="utf-8")
+    words = "-m knn_hy evaluate a.csv -k 1 --plot a.svg".split()
+    subprocess.run([sys.executable, *words], check=True, capture_output=True)
+    assert "\\uffff" in "".join(ElementTree.parse("a.svg").getroot().itertext())
+
+
 def test_a_function_as_the_metric():
     Path("a.csv").write_text(SMALL)
     result = explain(
@@ -62,6 +85,7 @@ def test_tune_shows_the_error_for_each_k():
 def test_tune_and_explain_as_json(run):
     tuned, result = json.loads(run("tune plants.csv --json").out), tune("plants.csv")
     assert tuned["settings"] == result.settings
+    assert tuned["column_weights"] == result.model.column_weights_
     assert tuned["errors"] == {str(k): error for k, error in result.errors.items()}
     why = json.loads(run("explain plants.csv new.csv --row 2 -k 3 --json").out)
     result = explain("plants.csv", "new.csv", row=1, k=3)
@@ -96,7 +120,10 @@ def test_numpys_whole_numbers_are_whole_numbers():
     ("command", "text"),
     [
         ("evaluate plants.csv -k 3", "predicted class"),
-        ("tune plants.csv", "leave-one-out error"),
+        ("evaluate plants.csv -k 3", "baseline: AUC 0.5"),
+        ("evaluate plants.csv --label mass -k 3", "predicted mass"),
+        ("explain plants.csv plants.csv --label mass -k 3", "its neighbours"),
+        ("tune plants.csv", "baseline: 66.7%"),
         ("explain plants.csv new.csv -k 3 --axes soil,2", "soil"),
     ],
 )
@@ -125,6 +152,11 @@ def test_pictures(run, command, text):
         ("evaluate plants.csv --plot a.gif", ".png"),
         ("predict plants.csv new.csv -o absent/a.csv", "no folder"),
         ("predict plants.csv new.csv -o a.xlsx", "CSV"),
+        ("evaluate plants.csv --label mass --balanced", "not for regression"),
+        ("evaluate plants.csv --adjust", "for regression"),
+        ("evaluate plants.csv --time id --shuffle", "choose one"),
+        ("evaluate plants.csv --time id --loo", "train on the future"),
+        ("predict plants.csv plants.csv --label mass --probabilities", "no probabilities"),
         ("predict - -", "standard input"),
         ("explain plants.csv", "give a point"),
         ("explain plants.csv absent.csv", "absent.csv"),
@@ -198,6 +230,8 @@ def test_small_runs_import_only_what_they_need():
         "with contextlib.suppress(SystemExit): main(['evaluate', '--help'])\n"
         "assert 'pandas' not in sys.modules\n"
         "assert main(['predict', 'plants.csv', 'new.csv']) == 0\n"
+        "assert main(['evaluate', 'plants.csv']) == 0\n"
+        "assert main(['evaluate', 'plants.csv', '--label', 'mass']) == 0\n"
         "assert main(['fit', 'plants.csv', '-k', '3', '-o', 'm.knn']) == 0\n"
         "assert main(['explain', 'm.knn', 'new.csv']) == 0\n"
         "assert not {'numba', 'matplotlib', 'sklearn', 'scipy'} & set(sys.modules)"

@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,8 @@ AS_PUBLISHED = "--scale none --ties smallest --json"
 def test_it_agrees_with_scikit_learn(leave_one_out):
     data = load_dataset("plants.csv", ignore="soil")
     peer = make_pipeline(StandardScaler(), KNeighborsClassifier(3))
-    expected = cross_val_predict(peer, data.X, data.y, cv=LeaveOneOut() if leave_one_out else FOLDS)
+    folds = LeaveOneOut() if leave_one_out else FOLDS
+    expected = cross_val_predict(peer, data.X, data.y, cv=folds)
     result = evaluate(data, k=3, ties="smallest", leave_one_out=leave_one_out)
 
     assert result.predictions == expected.tolist()
@@ -32,6 +34,12 @@ def test_it_agrees_with_scikit_learn(leave_one_out):
     )
     assert [score[1:] for score in result.classes] == list(
         zip(rows, precision, recall, strict=True)
+    )
+    shares = cross_val_predict(peer, data.X, data.y, cv=folds, method="predict_proba")
+    assert result.shares.to_numpy() == pytest.approx(shares)
+    assert result.auc == pytest.approx(metrics.roc_auc_score(data.y, shares, multi_class="ovr"))
+    assert result.balanced_accuracy == pytest.approx(
+        metrics.balanced_accuracy_score(data.y, expected)
     )
     assert result.chi_squared.statistic == pytest.approx(chi2_contingency(result.confusion)[0])
 
@@ -54,8 +62,9 @@ def test_the_report(run):
     assert (result["rows"], result["label"]) == (60, "kind")
     assert result["features"] == ["height", "mass", "soil"]
     assert result["accuracy"] == result["correct"] / 60 == np.trace(result["confusion"]) / 60
-    for part in (f"({result['correct']} of 60)", "Baseline 33.3%", "precision", "X-squared"):
+    for part in (f"({result['correct']} of 60)", "Baseline 33.3%", "precision", "ROC AUC"):
         assert part in ran.out
+    assert "X-squared" not in ran.out and result["chi_squared"]["df"] == 4
     assert "Label: kind" in ran.err
     assert "Left out id" in ran.err
     assert run("evaluate plants.csv -k 3 --seed 1").out != ran.out
@@ -83,9 +92,12 @@ def test_identical_rows_with_mixed_labels():
     assert evaluate("a.csv", k=5).accuracy == 0.75
 
 
-def test_many_classes_show_the_commonest_mistakes():
+def test_many_classes_show_the_commonest_mistakes_and_fit_a_terminal(monkeypatch):
     Path("a.csv").write_text("x,class\n" + "".join(f"{n // 4}.5,c{n % 50}\n" for n in range(200)))
-    assert "most often mistaken for" in repr(evaluate("a.csv", k=1))
+    result = evaluate("a.csv", k=1)
+    assert "most often mistaken for" in repr(result) and repr(result).count("%") > 80
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert "and 30 smaller classes" in repr(result) and repr(result).count("%") < 50
 
 
 @pytest.mark.parametrize(("scale", "correct"), [("none", 137), ("standard", 170)])

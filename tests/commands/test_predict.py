@@ -147,9 +147,9 @@ def test_its_own_output_can_be_a_query(run):
 
 def test_titanic_with_a_gap_that_training_lacks(run, shared):
     files = [shared / "data" / f"titanic-{part}.csv" for part in ("train", "test")]
-    _, *rows = rows_of(run("predict --label Survived -k 5", *files).out)
+    header, *rows = rows_of(run("predict --label Survived -k 5", *files).out)
     assert [row[0] for row in rows] == [str(number) for number in range(892, 1310)]
-    assert {row[-2] for row in rows} == {"0", "1"}
+    assert {row[header.index("prediction")] for row in rows} == {"0", "1"}
 
 
 def test_a_constant_column_that_the_queries_lack_is_named_and_not_invented():

@@ -11,10 +11,10 @@ from knn_hy.ml.reading import Reading
 from knn_hy.ml.settings import Settings
 
 _SUMMARIES = {
-    "evaluate": "Measure how well a file's rows are classified by a model that has not seen them.",
+    "evaluate": "Measure how well a file's rows are predicted by a model that has not seen them.",
     "fit": "Train a model once, and save it for predict, explain and evaluate --test.",
-    "predict": "Write the query rows as CSV, each with its prediction and share of the vote.",
-    "explain": "Show the neighbours behind one prediction, and the columns behind the distances.",
+    "predict": "Write the query rows as CSV, each with its prediction and how sure that is.",
+    "explain": "Show what one prediction depends on, and the neighbours behind it.",
     "tune": "Choose the settings for a file, and show the error against k.",
 }
 
@@ -43,12 +43,12 @@ def parser_for(command: str) -> argparse.ArgumentParser:
     add("data", metavar="FILE", help=f"{saved}labelled rows: CSV, workbook, ARFF, ..., - for stdin")
     if command == "evaluate":
         add("--test", metavar="FILE", help="score this file instead of cross-validating")
-        add("--folds", metavar="N", type=int, help="folds of stratified cross-validation (5)")
+        add("--folds", metavar="N", type=int, help="folds of cross-validation (5)")
         add("--leave-one-out", "--loo", action="store_true", help="one fold for each row")
     if command == "fit":
         add("-o", "--output", metavar="FILE", required=True, help="where to save it, as model.knn")
     if command == "predict":
-        add("queries", metavar="QUERIES", help="the rows to classify")
+        add("queries", metavar="QUERIES", help="the rows to answer for")
         add("-o", "--output", metavar="FILE", help="write here instead of to standard output")
         add("--probabilities", action="store_true", help="add a column for each class's share")
         add("--columns", metavar="COLS", **_SEVERAL, help=_COLUMNS)
@@ -61,6 +61,12 @@ def parser_for(command: str) -> argparse.ArgumentParser:
         add("--json", action="store_true", help="print the result as JSON")
         add("--plot", metavar="FILE", help="also draw a picture, as .png or .svg")
     add("--seed", metavar="N", type=int, help="for the folds and for tuning (0)")
+    add(
+        "--shuffle",
+        action="store_true",
+        help="hold rows out with no regard to ids, copies or dates",
+    )
+    add("--balanced", action="store_true", help="give every class an equal say, however rare")
     add("--jobs", metavar="N", type=int, dest="n_jobs", help="threads to use (all cores)")
     if command not in ("fit", "tune"):
         add("--query-sheet", metavar="NAME", help="the sheet that holds the queries or test rows")
@@ -87,6 +93,7 @@ def _add_model_options(parser: argparse.ArgumentParser) -> None:
             default, *others = (str(choice).lower() for choice in choices)
             meaning = f"{option.metadata['help']}: ({default}), {', '.join(others)}"
             add(f"--{option.name}", metavar="NAME", type=_or_none, help=meaning)
+    add("--adjust", action="store_true", help="in regression, correct each neighbour by a trend")
     add("--column-weights", metavar="W,...", type=_weights, help="one for each feature, or name=W")
 
 

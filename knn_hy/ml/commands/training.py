@@ -1,26 +1,24 @@
 """What every command starts with: the training rows, and the model that the options ask for."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from knn_hy.errors import InputError
-from knn_hy.ml.commands.progress import progress
+from knn_hy.ml.commands.holding import Holding, holding_of
 from knn_hy.ml.display import listed
-from knn_hy.ml.engine import Floats, Integers
 from knn_hy.ml.files import Dataset, Source, load_dataset
 from knn_hy.ml.files.table import find_column
-from knn_hy.ml.model import Classifier, Examples, Fitted, Settings, fit_model
+from knn_hy.ml.model import Examples, Fitted, Settings, fit_model
 from knn_hy.ml.model.holdout.copies import with_copies_together
+from knn_hy.ml.model.holdout.giveaways import giveaways
 from knn_hy.ml.reading import READING_OPTIONS, ColumnName, Reading
 from knn_hy.ml.saved.archive import is_saved_model
 from knn_hy.ml.saved.fitted import FittedModel, load_model
 from knn_hy.ml.schema import as_targets, encode_labels
-from knn_hy.ml.settings import OPTIONS, is_whole
+from knn_hy.ml.settings import OPTIONS, is_whole, plain
 from knn_hy.ml.tuning import Choice, choose_settings
 
 # What a command takes for its training rows. A fitted estimator serves too.
@@ -28,7 +26,7 @@ Trainer = Source | FittedModel
 
 # These say how the queries of a saved model are written. Its schema has settled the rest.
 _OPTIONS_FOR_A_SAVED_MODEL = {"encoding", "separator", "decimal"}
-ROWS_AT_ONCE, SHARES_AT_ONCE = 50_000, 10_000_000
+_FLAGS = {"n_neighbors": "-k {1}", "adjust": "--adjust", "class_weight": "--balanced"}
 
 
 @dataclass(frozen=True)
@@ -40,66 +38,99 @@ class Training:
     seed: int
     n_jobs: int | None
     saved: FittedModel | None = None
+    class_weight: Any = None
+    groups: Any = None
+    shuffle: bool = False
 
     @cached_property
-    def examples(self) -> Examples:
+    def _independent(self) -> Examples:
         data = self.data
         classes, targets = (None, as_targets(data.y)) if data.regress else encode_labels(data.y)
         rows = np.ascontiguousarray(data.schema.read(data.X))
-        extras = data.sample_weight, data.groups, data.times
-        return Examples(data.schema, rows, targets, classes, *extras)
+        return Examples(data.schema, rows, targets, classes, data.sample_weight)
 
-    def fit(self, rows: Integers | None = None) -> Fitted:
-        examples = self.examples if rows is None else self.examples.take(rows)
-        if self.settings:
-            return fit_model(examples, self.settings, self.n_jobs)
-        return self.tune(examples)[0]
+    @cached_property
+    def holding(self) -> Holding:
+        return holding_of(self.data, self._independent, self.groups, self.shuffle)
 
-    def tune(self, examples: Examples) -> tuple[Fitted, Choice]:
-        examples = with_copies_together(examples)
-        choice = choose_settings(examples, self.seed, self.n_jobs)
-        return fit_model(examples, choice.settings, self.n_jobs, choice.learnt), choice
+    @cached_property
+    def examples(self) -> Examples:
+        return replace(self._independent, groups=self.holding.groups, times=self.holding.times)
+
+    @cached_property
+    def together(self) -> Examples:
+        """The examples with copies grouped too, which matters only where rows are held out."""
+        return self.examples if self.shuffle else with_copies_together(self.examples)
+
+    def rules(self) -> list[str]:
+        """How rows are held out, in words."""
+        return self.holding.counting_copies(self.together).rules()
+
+    def choose(self, examples: Examples) -> Choice:
+        return choose_settings(examples, self.seed, self.n_jobs, class_weight=self.class_weight)
+
+    def fit(self, examples: Examples) -> Fitted:
+        return fit_model(examples, self.settings or self.choose(examples).settings, self.n_jobs)
 
     def fitted(self) -> FittedModel:
         """The model of all the rows."""
         if self.saved:
             return self.saved
-        model = self.fit()
-        chosen = (
-            f"Chosen by leave-one-out on the training rows: {as_flags(model.settings.changed())}"
-        )
-        return FittedModel(model, self.data, self.data.notes + [chosen] * (not self.settings))
+        notes = self.data.notes + self.warnings()
+        if self.settings:
+            return FittedModel(self.fit(self.examples), self.data, notes)
+        choice = self.choose(self.together)
+        how = ", ".join([f"{choice.method} on the training rows", *self.rules()])
+        notes.append(f"Chosen by {how}: {as_flags(choice.settings.changed())}")
+        return FittedModel(fit_model(self.together, choice.settings, self.n_jobs), self.data, notes)
+
+    def warnings(self) -> list[str]:
+        names = giveaways(self.examples)
+        if not names:
+            return []
+        verb = "alone settles" if len(names) == 1 else "each settle"
+        return [
+            f"{listed(names, 3)} {verb} {self.data.label}. If new rows will not know it, use "
+            f"--ignore {names[0]}. If it names a subject, use --group {names[0]}."
+        ]
 
 
 def prepare(data: Trainer, label: ColumnName | None, options: dict[str, Any]) -> Training:
     """Sort a command's keywords into those of `load_dataset` and those of `Settings`."""
-    options = {
-        # At the prompt a choice may be a symbol, as in 'manhattan, which equals no string.
-        "n_neighbors" if name == "k" else name: str(value) if isinstance(value, str) else value
-        for name, value in options.items()
-    }
+    options = {"n_neighbors" if name == "k" else name: plain(options[name]) for name in options}
     seed, n_jobs = options.pop("seed", 0), options.pop("n_jobs", None)
     if not is_whole(seed) or not 0 <= seed < 2**32:
         raise InputError(f"the seed must be a whole number from 0 to {2**32 - 1}")
+    if options.pop("balanced", False):
+        options["class_weight"] = "balanced"
+    holding = {name: options.pop(name) for name in ("groups", "shuffle") if name in options}
     if unknown := sorted(set(options) - {*READING_OPTIONS, *OPTIONS}):
         raise InputError(f"there is no option named {listed(unknown)}")
     given = {name: options.pop(name) for name in OPTIONS if name in options}
 
     source = opened(data, label, options)
     if isinstance(source, FittedModel):
-        if given:
-            raise InputError(f"a fitted model has its settings: give {listed([*given])} to fit")
+        if too_late := [*given, *holding]:
+            raise InputError(f"a fitted model has its settings: give {listed(too_late)} to fit")
         model = source.model if n_jobs is None else source.model.revised(n_jobs)
         saved = FittedModel(model, source.data, source.notes)
         return Training(saved.data, model.settings, int(seed), n_jobs, saved)
-    if source.regress:
-        raise InputError(f"the label, {source.label}, is a measurement, not a class")
     if source.y.nunique() < 2:
         raise InputError(f"every row has the same {source.label}, so there is nothing to learn")
     if isinstance(weights := given.get("column_weights"), dict):
         names = (find_column(source.features, name) for name in weights)
         given["column_weights"] = dict(zip(names, weights.values(), strict=True))
-    return Training(source, Settings(**given) if given else None, int(seed), n_jobs)
+    settings = Settings(**given)
+    is_tuned = not given.keys() - {"class_weight"}
+    return Training(
+        source,
+        None if is_tuned else settings,
+        int(seed),
+        n_jobs,
+        None,
+        settings.class_weight,
+        **holding,
+    )
 
 
 def opened(data: Any, label: ColumnName | None, options: dict[str, Any]) -> Dataset | FittedModel:
@@ -128,14 +159,5 @@ def opened(data: Any, label: ColumnName | None, options: dict[str, Any]) -> Data
 
 def as_flags(settings: dict[str, Any]) -> str:
     """What tuning has chosen, as command-line options."""
-    flags = (f"--{name} {str(value).lower()}" for name, value in settings.items())
-    return " ".join(flags).replace("--n_neighbors", "-k")
-
-
-def votes(model: Fitted, rows: Floats) -> Iterator[tuple[NDArray[Any], Floats]]:
-    """The winning labels and each class's share of the vote, for some rows at a time."""
-    assert isinstance(model, Classifier)
-    step = min(ROWS_AT_ONCE, SHARES_AT_ONCE // len(model.classes))
-    for start in progress(range(0, len(rows), step), "Classifying"):
-        shares = model.shares(rows[start : start + step])
-        yield model.classes[shares.argmax(axis=1)], shares
+    flags = (_FLAGS.get(name, "--{} {}").format(name, value) for name, value in settings.items())
+    return " ".join(flags).lower()

@@ -48,7 +48,7 @@ class SelfTuning(Shell[Fitted]):
             splits=splits,
             unscaled=is_sparse(X),
         )
-        model = fit_model(examples, choice.settings, self.n_jobs, choice.learnt)
+        model = fit_model(examples, choice.settings, self.n_jobs)
         self.best_estimator_ = estimator_of(model)
         chosen = {name: getattr(choice.settings, name) for name in ALWAYS_CHOSEN}
         self.best_params_ = chosen | choice.settings.changed()

@@ -37,6 +37,7 @@ class Discriminant:
             self._map[np.ix_(varying, varying)] = _learn_map(points[:, varying], labels)
         firsts = self.sources.searchsorted(np.arange(rows.shape[1]))
         self.weights = np.maximum.reduceat(np.linalg.norm(self._map, axis=1), firsts)
+        self.weights /= self.weights.max() or 1.0
 
     def apply(self, rows: Floats) -> Floats:
         mapped = np.empty((len(rows), len(self.sources)))

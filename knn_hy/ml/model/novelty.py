@@ -19,7 +19,7 @@ COLUMNS_PER_RANGE = 10  # in a wide table some value always strays, so it must s
 
 # A query is alone when its nearest row is farther away than both of these allow.
 SHARE_OF_PAIR_DISTANCE = 0.5  # of the median distance between two training rows
-TIMES_THE_LONELIEST = 1.5  # of how far the loneliest hundredth of them are from their nearest
+TIMES_THE_LONELIEST = 2  # of how far the loneliest hundredth of them are from their nearest
 LONELIEST = 0.99
 SAMPLE = 300
 PAST_COPIES = 10  # neighbours

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from math import ceil
 from pathlib import Path
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -20,6 +21,7 @@ File = str | Path | None
 
 # Okabe and Ito's palette for colour-blind readers, without its black.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442")
+BASELINE: dict[str, Any] = {"color": "0.35", "linestyle": "--", "linewidth": 1.2}
 MOST_TICKS = 40
 ROOM_FOR_LEVEL_TICKS = 48  # characters
 NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
@@ -58,6 +60,13 @@ def plain(value: object, most: int = 28) -> str:
     if len(text) > most:
         text = f"{text[: most // 2]}…{text[1 - most // 2 :]}"
     return text.replace("$", r"\$")
+
+
+def legend_of(ax: Axes, entries: Sequence[tuple[Any, str]], **style: Any) -> None:
+    legend = ax.legend([handle for handle, _ in entries], ["?"] * len(entries), fontsize=9, **style)
+    # Set afterwards, since matplotlib may drop an entry whose name begins with an underscore.
+    for text, (_, name) in zip(legend.get_texts(), entries, strict=True):
+        text.set_text(name)
 
 
 def name_ticks(axis: Axis, names: Sequence[object]) -> None:

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Integers
-from knn_hy.ml.plots.canvas import File, canvas, name_ticks
+from knn_hy.ml.plots.canvas import BASELINE, COLOURS, File, canvas, legend_of, name_ticks, plain
 from knn_hy.ml.schema import as_labels, encode_labels
 
 Pairs = Iterable[tuple[tuple[Hashable, Hashable], int]]
@@ -27,7 +28,7 @@ def plot_confusion(
     """
     classes, counts = _tabulate(pairs.items() if isinstance(pairs, Mapping) else pairs)
     shares = counts / counts.sum(axis=1, keepdims=True).clip(min=1)
-    side = min(4.2 + 0.25 * len(classes), 11)
+    side = side_for(len(classes))
     with canvas(ax, file, (side + 1.2, side)) as ax:
         image = ax.imshow(shares, cmap="Blues", vmin=0, vmax=1)
         ax.figure.colorbar(
@@ -37,7 +38,9 @@ def plot_confusion(
         name_ticks(ax.yaxis, classes)
         correct, total = counts.trace(), counts.sum()
         title = f"{correct:,} of {total:,} correct ({correct / total:.1%})"
-        ax.set(xlabel="predicted class", ylabel="true class", title=title)
+        ax.set(xlabel="predicted class", ylabel="true class")
+        ax.set_title(title, pad=26)
+        _draw_baseline(ax, classes, counts.sum(axis=1))
         if len(classes) <= MOST_CLASSES_WITH_COUNTS:
             size = min(11, 75 * side / len(classes) / len(str(counts.max())))
             for row, column in np.argwhere(counts).tolist():
@@ -45,6 +48,20 @@ def plot_confusion(
                 count = str(counts[row, column])
                 ax.text(column, row, count, ha="center", va="center", color=ink, size=size)
     return ax
+
+
+def side_for(classes: int) -> float:
+    """In inches."""
+    return min(4.2 + 0.25 * classes, 11)
+
+
+def _draw_baseline(ax: Axes, classes: list[Any], sizes: Integers) -> None:
+    """Outline the column that always answering with the commonest class would fill."""
+    commonest = int(sizes.argmax())
+    column = Rectangle((commonest - 0.5, -0.5), 1, len(classes), fill=False, clip_on=False)
+    ax.add_patch(column).set(**BASELINE | {"color": COLOURS[5], "linewidth": 1.8}, zorder=3)
+    name = f"baseline: always {plain(classes[commonest])}, {sizes.max() / sizes.sum():.1%}"
+    legend_of(ax, [(column, name)], loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
 
 
 def _tabulate(pairs: Iterable[Any]) -> tuple[list[Any], Integers]:

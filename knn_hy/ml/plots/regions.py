@@ -14,7 +14,7 @@ from matplotlib.colors import to_rgba_array
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Integers
 from knn_hy.ml.model import Classifier, Examples, Fitted, Regressor, Settings, explain, fit_model
-from knn_hy.ml.plots.canvas import COLOURS, File, canvas, plain
+from knn_hy.ml.plots.canvas import COLOURS, File, canvas, legend_of, plain
 from knn_hy.ml.plots.dimension import Dimension
 from knn_hy.ml.schema import Schema, as_table
 from knn_hy.ml.settings import is_whole
@@ -46,7 +46,7 @@ def plot_regions(
     the ones that all the columns give, and need not be the nearest in the picture.
     """
     whole = _fitted(model, X, y)
-    positions = _positions(whole.examples.schema.names, columns)
+    positions = positions_of(whole.examples.schema.names, columns)
     row = None if query is None else _as_row(query, whole, positions)
     return draw_regions(whole, positions, row, ax, file)
 
@@ -62,6 +62,8 @@ def draw_regions(
         raise InputError(
             f"Cannot draw regions for {len(classes):,} classes: the limit is {MOST_CLASSES}."
         )
+    if row is not None and row.shape[1] == len(whole.examples.schema.names) == len(positions):
+        row = row[:, positions]
     title = f"Regions from these two columns, k = {flat.settings.n_neighbors}"
     explanation, pair = None, np.empty((0, 2))
     if row is not None and row.shape[1] > len(positions):
@@ -92,14 +94,16 @@ def draw_regions(
             near = points[voters[:MOST_POINTS]]
             legend += _draw_query(ax, points[-1], near, explanation.prediction)
         if legend:
-            _draw_legend(ax, legend)
+            columns = ceil(len(legend) / LEGEND_ROWS)
+            beside = {"loc": "upper left", "bbox_to_anchor": (1.01, 1), "frameon": False}
+            legend_of(ax, legend, ncols=columns, **(beside if classes else {"loc": "best"}))
         across.label(ax.xaxis)
         up.label(ax.yaxis)
         ax.set_title(title, fontsize=11)
     return ax
 
 
-def _positions(names: list[Hashable], columns: Sequence[Any]) -> list[int]:
+def positions_of(names: list[Hashable], columns: Sequence[Any]) -> list[int]:
     def position(column: Any) -> int:
         if column in names:
             return names.index(column)
@@ -139,7 +143,7 @@ def _narrowed(model: Fitted, positions: list[int]) -> Fitted:
 
 
 def _pair_of(schema: Schema, positions: list[int]) -> Schema:
-    return Schema(tuple(schema.fields[at] for at in positions), schema.is_named, schema.notation)
+    return replace(schema, fields=tuple(schema.fields[at] for at in positions), roles={})
 
 
 def _as_row(query: Any, model: Fitted, positions: list[int]) -> Floats:
@@ -157,8 +161,7 @@ def _as_row(query: Any, model: Fitted, positions: list[int]) -> Floats:
         raise InputError(f"The query needs 2 or {len(schema.names)} values, not {width}.")
     if not has_all:
         return _pair_of(schema, positions).read(table)
-    row = model.read(table)
-    return row if row.shape[1] > len(positions) else row[:, positions]
+    return model.read(table)
 
 
 def _draw_regions(ax: Axes, model: Classifier, across: Dimension, up: Dimension) -> None:
@@ -183,7 +186,8 @@ def _draw_surface(
     shades: dict[str, Any] = {"cmap": "viridis", "vmin": targets.min(), "vmax": targets.max()}
     image = ax.imshow(heights, **_over(across, up), **shades)
     ax.scatter(points[:, 0], points[:, 1], c=targets, **_dot_style(points), **shades)
-    ax.figure.colorbar(image, ax=ax, label="target", shrink=0.7, anchor=(0, 0))
+    label = model.examples.schema.label
+    ax.figure.colorbar(image, ax=ax, label=plain(label.name if label else "target", 40), shrink=0.7)
 
 
 def _over(across: Dimension, up: Dimension) -> dict[str, Any]:
@@ -214,18 +218,3 @@ def _draw_query(ax: Axes, query: Floats, voters: Floats, answer: Any) -> list[tu
     star = ax.scatter(query[0], query[1], s=260, marker="*", fc="k", ec="w", lw=0.8, zorder=4)
     shown = f"{answer:.6g}" if isinstance(answer, float) else plain(answer)
     return [(star, f"query: {shown}"), (rings, "its neighbours")]
-
-
-def _draw_legend(ax: Axes, entries: list[tuple[Any, str]]) -> None:
-    legend = ax.legend(
-        [handle for handle, _ in entries],
-        ["?"] * len(entries),
-        loc="upper left",
-        bbox_to_anchor=(1.01, 1),
-        ncols=ceil(len(entries) / LEGEND_ROWS),
-        frameon=False,
-        fontsize=9,
-    )
-    # Set afterwards, since matplotlib may drop an entry whose name begins with an underscore.
-    for text, (_, name) in zip(legend.get_texts(), entries, strict=True):
-        text.set_text(name)

@@ -2,7 +2,7 @@
 
 import struct
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -21,6 +21,7 @@ from knn_hy.ml.files.queries import load_queries
 from knn_hy.ml.files.roles import FEATURE, LABEL
 from knn_hy.ml.files.table import distinct_names
 from knn_hy.ml.model import Classifier, Fitted
+from knn_hy.ml.model.regressing import COVERAGE
 from knn_hy.ml.reading import Reading
 from knn_hy.ml.saved.archive import read_archive, write_archive
 from knn_hy.ml.saved.state import State, is_sound, model_from, state_of
@@ -69,6 +70,11 @@ class FittedModel(Report):
         """None where the label is a measurement."""
         return self.model.examples.classes
 
+    @property
+    def column_weights(self) -> dict[Hashable, float]:
+        """What each column counts for in the distance, after scaling."""
+        return self.model.column_weights
+
     def predict(self, queries: Any) -> NDArray[Any]:
         """The answer for each row of a file, a table or a list."""
         return self.model.predict(load_queries(queries, self.data).rows)
@@ -78,6 +84,13 @@ class FittedModel(Report):
         if not isinstance(self.model, Classifier):
             raise InputError(f"{self.data.label} is a measurement, which has no classes")
         return self.model.shares(load_queries(queries, self.data).rows)
+
+    def predict_range(self, queries: Any, coverage: float = COVERAGE) -> NDArray[np.float64]:
+        """Each row's low and high end, between which that share of new rows have their target."""
+        if isinstance(self.model, Classifier):
+            raise InputError(f"{self.data.label} is a class, which has no range")
+        rows = load_queries(queries, self.data).rows
+        return np.column_stack(self.model.estimates(rows, coverage)[1:])
 
     def save(self, path: FilePath) -> None:
         """Write the model, training rows included, to a file that `load_model` opens."""

@@ -1,20 +1,20 @@
 """Try each candidate on rows that it has not learnt from, and keep the best."""
 
 from collections.abc import Iterable
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from knn_hy.ml.engine import Floats, Integers
+from knn_hy.ml.engine import Integers
 from knn_hy.ml.model import Examples, Settings
 from knn_hy.ml.model.holdout.folds import PERIODS, Split, forward_splits, shuffled_splits
 from knn_hy.ml.tuning.candidates import candidates
 from knn_hy.ml.tuning.sample import tuning_rows
-from knn_hy.ml.tuning.trials import run_trials
+from knn_hy.ml.tuning.trials import Trial, run_trials
 
 LARGE_GROUP = 100  # rows; folds are then cheaper than leaving out one group at a time
 GROUP_FOLDS = 10
+HANDICAP_OF_NO_SCALE = 1.1  # it trusts the columns' units, so it must win clearly
 
 
 class Choice(NamedTuple):
@@ -27,7 +27,6 @@ class Choice(NamedTuple):
     errors: dict[int, float]
     rows_used: int
     method: str
-    learnt: dict[str, Floats]
 
 
 def choose_settings(
@@ -49,15 +48,19 @@ def choose_settings(
         method, plan = "cross-validation", _within(rows, splits)
     tried = candidates(sample, len(examples), class_weight, unscaled)
     trials = (trial for each in tried for trial in run_trials(sample, each, plan, n_jobs))
-    best = min(trials, key=attrgetter("loss"), default=None)
+    best = min(trials, key=_handicapped_loss, default=None)
     if best is None:  # a lone row has no other to be tried against
-        return Choice(tried[0], {}, len(rows), method, {})
-    return Choice(best.settings, best.errors, len(rows), method, {})
+        return Choice(tried[0], {}, len(rows), method)
+    return Choice(best.settings, best.errors, len(rows), method)
+
+
+def _handicapped_loss(trial: Trial) -> float:
+    return trial.loss * (HANDICAP_OF_NO_SCALE if trial.settings.scale is None else 1)
 
 
 def _plan(sample: Examples) -> tuple[str, list[Split] | None]:
     if sample.times is not None and (
-        splits := forward_splits(sample.times, sample.groups, PERIODS)
+        splits := [*forward_splits(sample.times, sample.groups, PERIODS)]
     ):
         return "testing on later rows", splits
     if sample.groups is None:

@@ -71,6 +71,16 @@ def run_trials(
         yield Trial(best, float(priced.min()), dict(zip(ks, error.tolist(), strict=True)))
 
 
+def baseline_error(model: Fitted) -> float:
+    """The error, as the trials count it, of always giving the same answer."""
+    targets, weights = model.examples.targets, model.row_weights
+    if model.examples.classes is None:
+        misses = targets - np.average(targets, weights=weights)
+        return float(np.sqrt(np.average(misses * misses, weights=weights)))
+    sizes = np.bincount(targets, weights)
+    return float(1 - sizes.max() / sizes.sum())
+
+
 def _ks_for(sample: Examples, settings: Settings, most: int) -> list[int]:
     ks = [*KS]
     if settings.class_weight is not None:

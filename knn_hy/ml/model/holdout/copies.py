@@ -12,6 +12,7 @@ from knn_hy.ml.model.holdout.groups import joined
 
 RARE = 0.5  # a row is rare if chance would put fewer than this many like it in the table
 BEYOND_CHANCE = 3  # times as many rare rows must repeat as chance explains
+OWN_INFORMATION = 0.7  # how much of what a column says is taken to be new, given the others
 MOST_DISAGREEING = 0.2  # a copy has its original's label
 
 
@@ -64,7 +65,7 @@ def _expected_by_chance(distinct: Floats) -> Floats:
     is_shared = True
     for column in distinct.T:
         codes, values = pd.factorize(column, use_na_sentinel=False)
-        expected *= (np.bincount(codes)[codes] - 1) / max(count - 1, 1)
+        expected *= ((np.bincount(codes)[codes] - 1) / max(count - 1, 1)) ** OWN_INFORMATION
         if is_shared:
             prefixes = pd.factorize(prefixes * len(values) + codes)[0]
             others = np.bincount(prefixes)[prefixes] - 1

@@ -51,7 +51,7 @@ def shuffled_splits(examples: Examples, folds: int, seed: int) -> Iterator[Split
         yield Split(np.flatnonzero(assigned != fold), np.flatnonzero(assigned == fold))
 
 
-def forward_splits(times: Floats, groups: Integers | None, folds: int) -> list[Split]:
+def forward_splits(times: Floats, groups: Integers | None, folds: int) -> Iterator[Split]:
     """Cut the rows into `folds` + 1 periods, and test each but the first on all before it.
 
     Rows of one time stay in one period, and no group is both known and held out.
@@ -62,13 +62,12 @@ def forward_splits(times: Floats, groups: Integers | None, folds: int) -> list[S
     if ordered[0] < ordered[-1] and not (starts > ordered[0]).any():
         starts = ordered[ordered > ordered[0]][:1]
     starts = starts[starts > ordered[0]]
-    splits = []
     for start, end in zip(starts, [*starts[1:], np.inf], strict=False):
         split = Split(
             np.flatnonzero(times < start), np.flatnonzero((times >= start) & (times < end))
         )
-        splits += [split] if groups is None else _with_groups_apart(split, groups)
-    return [split for split in splits if len(split.known) and len(split.held_out)]
+        parts = [split] if groups is None else _with_groups_apart(split, groups)
+        yield from (part for part in parts if len(part.known) and len(part.held_out))
 
 
 def _with_groups_apart(split: Split, groups: Integers) -> list[Split]:
