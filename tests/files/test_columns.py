@@ -119,6 +119,9 @@ TWO, THREE = cycle("p", "q"), cycle("u", "v", "w")
         ({"sex": TWO, "x": SIZE, "sick": cycle(0, 0, 1)}, "sick"),
         ({"x": SIZE, "y": cycle(1, 2, 3), "z": TWO}, "z"),
         ({"x": SIZE, "z": TWO, "notes": [f"seen on day {n}" for n in range(ROWS)]}, "z"),
+        ({"x": SIZE, "z": TWO, "Remarks": cycle("", "", "", "ok", "", "wet")}, "z"),
+        ({"x": SIZE, "z": TWO, "Comments": cycle("")}, "z"),
+        ({"x": SIZE, "kind": TWO, "status": cycle("checked")}, "kind"),
         ({"diagnosis": TWO, "x": SIZE}, "diagnosis"),
     ],
 )

@@ -8,7 +8,7 @@ import numpy as np
 
 from knn_hy.errors import InputError
 from knn_hy.ml.display import listed
-from knn_hy.ml.files.roles import words_of
+from knn_hy.ml.files.roles import is_for_remarks, words_of
 from knn_hy.ml.files.table import unnamed
 from knn_hy.ml.schema import Column
 from knn_hy.ml.schema.fields import FEW
@@ -23,7 +23,7 @@ _HINTS = LABEL_NAMES | {
     *("decision", "survived", "churn", "attrition", "approved", "default", "fraud", "spam"),
 }
 # These are weaker still. They only speak for a column that is the last already.
-_FAINT_HINTS = {"kind", "type", "sort", "group", "grade", "quality", "status", "rating"}
+_FAINT_HINTS = {"kind", "type", "sort", "group", "grade", "quality", "rating"}
 
 WELL_FORETOLD = 0.8  # the share of a guess's errors that one other column removes
 SAMPLE_ROWS, SAMPLE_COLUMNS = 1000, 100
@@ -41,7 +41,11 @@ def choose_label(
     ] or columns
     final = columns[-1]
     has_too_few_rows_to_be_an_id = len(final.values) < FEW and not final.is_numeric
-    last = final if has_too_few_rows_to_be_an_id or not _varies(final) else usable[-1]
+    last = next((column for column in reversed(usable) if _varies(column)), usable[-1])
+    if not is_for_remarks(final):
+        is_outshone = _is_faintly_hinted(last) and not _is_faintly_hinted(final)
+        stays_last = has_too_few_rows_to_be_an_id if _varies(final) else not is_outshone
+        last = final if stays_last else last
     hinted = [column for column in usable if _is_hinted(column) and _could_be_label(column)]
 
     if last in named:
@@ -100,6 +104,10 @@ def _is_hinted(column: Column) -> bool:
     return bool((_HINTS - {"y"}) & set(words_of(column.name)))
 
 
+def _is_faintly_hinted(column: Column) -> bool:
+    return _is_hinted(column) or bool(_FAINT_HINTS & set(words_of(column.name)))
+
+
 def _could_be_label(column: Column) -> bool:
     count = len(column.present)
     if column.field.kind != "category" and not column.is_whole:
@@ -123,9 +131,8 @@ def _doubt(last: Column, usable: list[Column], hinted: list[Column]) -> str | No
         return None
     if len(last.present) < len(last.values) == len(first.present):
         return f"The last, {last.name}, has missing values and {first.name} has none"
-    is_vouched_for = _FAINT_HINTS & set(words_of(last.name))
     rules = [_is_one_of_a_series, _is_a_count] + [_has_more_words, _is_less_foretold] * (
-        not is_vouched_for
+        not _is_faintly_hinted(last)
     )
     if any(rule(last, first, usable[1:-1]) for rule in rules):
         return f"The last, {last.name}, looks more like a feature than {first.name} does"

@@ -34,6 +34,7 @@ _MEASURES = {
     *("size", "length", "width", "height", "depth", "span", "distance", "mass", "weight", "speed"),
     *("count", "dose", "level", "score", "value", "amount", "quantity", "price", "rank", "day"),
 }
+_REMARKS = re.compile(r"(note|remark|comment)s?", re.IGNORECASE)
 _VARIABLE = re.compile(r"[a-hu-z]|([fvxXV]|feature[ _]?)\d+")
 
 
@@ -54,6 +55,10 @@ def role_of(column: Column, table: Table) -> str:
         return _role_of_text(column)
     is_numbering = column.is_whole and not column.field.unit and _numbers_the_rows(column, table)
     return ID if is_numbering else FEATURE
+
+
+def is_for_remarks(column: Column) -> bool:
+    return bool(_REMARKS.fullmatch(column.name))
 
 
 def _is_named_as_an_id(column: Column) -> bool:
@@ -133,6 +138,8 @@ def _are_serial_numbers(column: Column, digits: int) -> bool:
 def _role_of_text(column: Column) -> str:
     count, distinct = len(column.present), column.distinct
     word_count = np.mean([len(str(text).split()) for text in column.examples(200)])
+    if is_for_remarks(column) and 2 * count < len(column.values):
+        return FREE_TEXT
     is_unique, has_many = distinct == count, distinct > 2 * FEW
     is_varied = (is_unique and count >= FEW / 2) or (has_many and 2 * distinct > count)
     if is_varied or (is_unique and words_of(column.name)[-1:] == ["name"]):

@@ -14,6 +14,7 @@ from knn_hy.ml.schema.numbers import format_number
 # What a word processor puts for ' " and -, and marks that cannot be seen.
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--", "\u200b\ufeff\0")
 _FRACTION = re.compile(r"-?(0|[1-9][0-9]{0,14})?[.,][0-9]+([eE][-+]?[0-9]+)?")
+_TRUTH = {"true": "1", "false": "0"}  # as numpy makes of them beside numbers
 
 
 def text_of(value: object) -> str:
@@ -43,7 +44,7 @@ def likeness_key(value: object, keep_case: bool = False) -> str:
     key = spelling_key(value, keep_case)
     if _FRACTION.fullmatch(key):
         return format_number(float(key))
-    return key if keep_case and key.casefold() not in ("true", "false") else key.casefold()
+    return _TRUTH.get(key.casefold(), key if keep_case else key.casefold())
 
 
 def name_key(name: object) -> str:
