@@ -75,7 +75,15 @@ def value_of(term: Term) -> Any:
         return Word(term)
     if variables(term):
         raise PrologError("a value is unbound; a word that starts with a capital needs quotes")
-    return Word(write(term))
+    after_hyphens = []  # kept apart, or `as-is` would be written (as)-(is)
+    while type(term) is tuple and term[0] == "-" and len(term) == 3 and _is_word(term[2]):
+        after_hyphens.append(deref(term[2]))
+        term = deref(term[1])
+    return Word("-".join([write(term), *reversed(after_hyphens)]))
+
+
+def _is_word(term: Term) -> bool:
+    return type(deref(term)) is str
 
 
 def _may_hold_a_fact(clause: list[Token], predicate: str) -> bool:

@@ -1,12 +1,12 @@
 """The lab sheet's Prolog: its database, and its six procedures, which call the live Hy."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from numbers import Integral, Real
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from knn_hy.api.checks.values import items_of, shown
+from knn_hy.api.checks.values import Current, items_of, shown
 from knn_hy.api.facts import attributes_of, value_of
 from knn_hy.port.examples import Attributes, Example
 from knn_hy.prolog.errors import brief, integer, proper_list, unbound, wrong_type
@@ -14,8 +14,6 @@ from knn_hy.prolog.program import Program
 from knn_hy.prolog.terms import PrologError, Term, Var, deref, make_list, split_list
 from knn_hy.prolog.values import Pair
 from knn_hy.textfiles import bundled, read_text
-
-Current = Callable[[str], Callable[..., Any]]  # from a name to its live, checked definition
 
 PROGRAM_FILE, DATA_FILE = "knn.pl", "loandata.pl"
 _HELD_OUT = 4
@@ -86,7 +84,7 @@ class LabProgram(Program):
     def _tally(self, name: str, neighbors: Term, votes: Term) -> Term:
         pairs = [_pair(item) for item in proper_list(neighbors)]
         counted = self._current(name)([Pair(*map(value_of, pair)) for pair in pairs])
-        return "=", votes, _pairs(counted, _classes(label for _, label in pairs))
+        return "=", votes, _pairs(counted, _classes(label for _, label in pairs), are_votes=True)
 
     def _ask(self, name: str, instance: Term, k: Term, result: Term) -> Term:
         """neighbors, knn or knnw, on whatever `example` proves at this moment."""
@@ -137,14 +135,14 @@ def _classes(labels: Iterable[Term]) -> dict[Any, Term]:
     return {value_of(label): label for label in labels}
 
 
-def _pairs(pairs: Any, classes: dict[Any, Term]) -> Term:
+def _pairs(pairs: Any, classes: dict[Any, Term], are_votes: bool = False) -> Term:
     """A list of Number-Class. A whole number of votes is an integer, as the sheet prints it."""
     terms = []
     for pair in items_of(pairs, "expected a list of pairs"):
         if len(parts := items_of(pair, "expected a number and a class")) != 2:
             raise PrologError(f"expected a number and a class, not {shown(pair)}")
         number = _term(parts[0], {})
-        is_whole = type(number) is float and number.is_integer()
+        is_whole = are_votes and type(number) is float and number.is_integer()
         terms.append(("-", int(number) if is_whole else number, _term(parts[1], classes)))
     return make_list(terms)
 

@@ -7,15 +7,13 @@ from math import isclose
 from typing import Any, NamedTuple
 
 from knn_hy.api.checks import lab as lab_guard
-from knn_hy.api.checks.values import items_of, plain
+from knn_hy.api.checks.values import Current, items_of, plain
 from knn_hy.api.shares import column_shares
 from knn_hy.errors import InputError
 from knn_hy.lisp.values import NIL, Vector
 from knn_hy.port.tables import Text
 from knn_hy.prolog.values import Pair, prolog_repr
 from knn_hy.terminal import aligned, printable
-
-Current = Callable[[str], Callable[..., Any]]  # from a name to its live, checked definition
 
 _SHOWN_PAST_THE_CUT = 2
 _OUR_MODULES = ("knn_hy.port.", "knn_hy.api.")

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from knn_hy.prolog.database import as_goal, indicator, shown
-from knn_hy.prolog.errors import integer, wrong_type
+from knn_hy.prolog.errors import BadArgument, integer, wrong_type
 from knn_hy.prolog.terms import PrologError, Term, deref
 
 Number = int | float
@@ -52,7 +52,7 @@ def comparable(one: Term, other: Term) -> tuple[Number, Number]:
 
 
 def _evaluation_error(cause: str) -> PrologError:
-    return PrologError(f"Arithmetic: evaluation error: `{cause}'")
+    return BadArgument(f"Arithmetic: evaluation error: `{cause}'")
 
 
 def _check_size(bits: int) -> None:

@@ -6,15 +6,19 @@ from knn_hy.prolog.writer import writeq
 _LONGEST_CULPRIT = 60
 
 
+class BadArgument(PrologError):
+    """A built-in cannot use what it is given. The solver adds the goal to the message."""
+
+
 def unbound() -> PrologError:
-    return PrologError("Arguments are not sufficiently instantiated")
+    return BadArgument("Arguments are not sufficiently instantiated")
 
 
 def wrong_type(expected: str, culprit: Term, kind: str = "Type") -> PrologError:
     """The error for a `culprit` that should have been of the `expected` type."""
     if type(deref(culprit)) is Var:
         return unbound()
-    return PrologError(f"{kind} error: `{expected}' expected, found `{brief(culprit)}'")
+    return BadArgument(f"{kind} error: `{expected}' expected, found `{brief(culprit)}'")
 
 
 def brief(term: Term) -> str:

@@ -73,7 +73,7 @@ class Reader:
         def prefix_as_atom(priority: int) -> bool:
             """Take the last operator as an atom if it has no operand, as in `- = X`."""
             is_prefix = waiting and len(waiting[-1][0].operands) == 1
-            if not is_prefix or (waiting[-1][0].priority >= priority and not self._is_data):
+            if not is_prefix or waiting[-1][0].priority >= priority:
                 return False
             operands.append((waiting.pop()[0].name, 0))
             return True
@@ -86,7 +86,7 @@ class Reader:
             if not has_operand and self._starts_operand(token):
                 operands.append((self._operand(token), 0))
                 has_operand = True
-            elif not has_operand and token.text in PREFIX:
+            elif not has_operand and self._is_prefix(token):
                 waiting.append((PREFIX[token.text], token))
             elif infix and (has_operand or prefix_as_atom(infix.priority)):
                 group(infix.operands[0])
@@ -105,6 +105,10 @@ class Reader:
     def _starts_operand(self, token: Token) -> bool:
         """Whether `token`, even if it names an operator, begins `f(` or `-1`."""
         return self._is_functor(token) or self._is_sign(token)
+
+    def _is_prefix(self, token: Token) -> bool:
+        is_a_name = self._is_data and (token.kind, self._tokens[-1].kind) == ("word", "symbol")
+        return token.text in PREFIX and not is_a_name
 
     def _is_functor(self, token: Token) -> bool:
         return self._tokens[-1].text == "(" and token.kind != "mark" and self._touches(token)

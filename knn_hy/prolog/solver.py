@@ -11,6 +11,7 @@ from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
 from knn_hy.prolog.database import Clause, Pattern, Predicate, Slot, as_goal, build
+from knn_hy.prolog.errors import BadArgument, brief
 from knn_hy.prolog.terms import (
     MAX_PARTS,
     Compound,
@@ -31,7 +32,7 @@ FAILED = None
 # place, or an iterator of goals to try in turn. A goal may be a built-in with no arguments.
 Builtin: TypeAlias = Callable[..., Any]
 
-MAX_OBJECTS = 1_200_000  # about 100 MB, or 200,000 calls that have yet to return
+MAX_OBJECTS = 1_200_000  # about 100 MB
 _STEPS_BETWEEN_CHECKS = 1000
 
 
@@ -96,7 +97,11 @@ class Solver:
         if isinstance(definition, Predicate):
             resolve = partial(self._resolve, goal, height, rest)
             return self._choose(resolve, definition.candidates(goal))
-        return self._follow(definition(*map(deref, goal[1:])), rest)
+        try:
+            return self._follow(definition(*map(deref, goal[1:])), rest)
+        except BadArgument as error:
+            is_helper = goal[0].startswith("$")
+            raise PrologError(f"{error}{'' if is_helper else f', in {brief(goal)}'}") from None
 
     def _resolve(self, goal: Compound, kept: int, rest: Goals, clause: Clause) -> Goals | None:
         """Replace `goal` by the body of `clause`, if it unifies with the head."""

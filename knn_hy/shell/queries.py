@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from knn_hy.api.predicates import Current, LabProgram
+from knn_hy.api.checks.values import Current
+from knn_hy.api.predicates import LabProgram
 from knn_hy.prolog import toplevel
 from knn_hy.prolog.terms import EMPTY, PrologError, String, Term, Var, deref, split_list
 from knn_hy.prolog.terms import variables as variables_of

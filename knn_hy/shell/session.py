@@ -60,7 +60,7 @@ class Session:
 
         return exercise(number, self.workspace.function)
 
-    def check(self, number: int) -> Text:
+    def check(self, number: int | None = None) -> Text:
         """Test your answer to an exercise, and show an input on which it fails."""
         from knn_hy.study.exercises import check
 

@@ -1,6 +1,6 @@
 """`(exercise n)` states a task, and `(check n)` tries the user's function on it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from math import isclose
 from numbers import Real
 from textwrap import fill
@@ -33,14 +33,22 @@ class Exercise(NamedTuple):
     def name(self) -> str:
         return self.usage.split()[0]
 
-    def cases(self, find: Find) -> Iterable[tuple[Case, Any]]:
+    def cases(self, find: Find) -> Iterator[tuple[Case, Any]]:
         """Each input with its right result."""
         method = self.name.replace("-", "_")
         solution = getattr(Solutions(_found("classify", find)), method)
-        return ((case, solution(*_fresh(case))) for case in cases(method))
+        for case in cases(method):
+            try:
+                expected = solution(*_fresh(case))
+            except Exception as error:
+                raise InputError(
+                    f"classify, as it is redefined, fails on the small rows of {self.call(case)}. "
+                    "Make your definitions take any rows, or save your work and (reset)"
+                ) from error
+            yield case, expected
 
     def example(self, find: Find) -> str:
-        case, result = next(iter(self.cases(find)))
+        case, result = next(self.cases(find))
         return f"{self.call(case)} gives {_shown(result)}"
 
     def call(self, case: Case) -> str:
@@ -85,6 +93,8 @@ def check(number: Any, find: Find, describe: Callable[[Exception], str]) -> Text
 
 def _numbered(number: Any) -> Exercise:
     every = exercises()
+    if number is None:
+        raise InputError("give the number of an exercise, as in (check 1)")
     if not 1 <= (place := whole_number(number, "an exercise's number")) <= len(every):
         raise InputError(f"there is no exercise {place}; they run from 1 to {len(every)}")
     return every[place - 1]

@@ -126,14 +126,16 @@ def test_a_fact_file_as_people_have_it(read):
 
 
 def test_values_read_as_prolog_reads_them(read):
-    text = r"example(1, '\u00e9', [age=10-20, size=x-large, n=0x1F, c=0'a, q='\x41\\n', f=1e3])."
-    values = {"age": "10-20", "size": "x-large", "n": 31, "c": 97, "q": "A\n", "f": 1000.0}
+    text = r"example(1, '\u00e9', [age=10-20, size=as-is, n=0x1F, c=0'a, q='\x41\\n', f=1e3])."
+    values = {"age": "10-20", "size": "as-is", "n": 31, "c": 97, "q": "A\n", "f": 1000.0}
     assert read(text) == [(1, "é", values)]
 
 
 def test_slips_that_can_mean_only_one_thing_are_forgiven_in_data(read):
-    text = "a likes b. example(1,+1,[t=-5,v=?,doors=5more,sex=F,public=table]).example(2,-,[t=1])."
-    values = {"t": -5, "v": "?", "doors": "5more", "sex": "F", "public": "table"}
+    text = (
+        "a likes b. example(1,+1,[t=-5,v=?,doors=5more,sex=F,table=public]).example(2,-,[t=1])."
+    )
+    values = {"t": -5, "v": "?", "doors": "5more", "sex": "F", "table": "public"}
     assert read(text) == [(1, 1, values), (2, "-", {"t": 1})]
 
 

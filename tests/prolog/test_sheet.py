@@ -123,7 +123,7 @@ def test_answers_as_plain_values():
 @pytest.mark.parametrize(
     ("query", "problem"),
     [
-        ("knn(X, 3, P).", "not sufficiently instantiated"),
+        ("knn(X, 3, P).", "not sufficiently instantiated, in knn(_"),
         (f"knn({X}, 12, P).", "k is 12, but there are only 11 examples"),
         (f"knn({X}, P).", "knn/2; there is knn/3"),
         ("knn([emp=yes], 1, P).", "lacks attribute 'buy'"),

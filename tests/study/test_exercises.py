@@ -60,3 +60,6 @@ def test_what_to_do_next_is_said(evaluate):
         evaluate("(check 5)")
     with pytest.raises(InputError, match="they run from 1 to 8"):
         evaluate("(exercise 9)")
+    evaluate(LISP + "(defun distance (x y) (abs (- (aref x 12) (aref y 12))))")
+    with pytest.raises(InputError, match="classify, as it is redefined, fails"):
+        evaluate("(check 7)")

@@ -12,6 +12,7 @@ from knn_hy.lisp.values import Symbol, Word
 
 T = TypeVar("T")
 Port = Callable[..., T]  # the ported function that a guard stands before
+Current = Callable[[str], Callable[..., Any]]  # from a name to its live, checked definition
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 60
