@@ -132,9 +132,7 @@ def test_values_read_as_prolog_reads_them(read):
 
 
 def test_slips_that_can_mean_only_one_thing_are_forgiven_in_data(read):
-    text = (
-        "a likes b. example(1,+1,[t=-5,v=?,doors=5more,sex=F,table=public]).example(2,-,[t=1])."
-    )
+    text = "a likes b. example(1,+1,[t=-5,v=?,doors=5more,sex=F,table=public]).example(2,-,[t=1])."
     values = {"t": -5, "v": "?", "doors": "5more", "sex": "F", "table": "public"}
     assert read(text) == [(1, 1, values), (2, "-", {"t": 1})]
 
