@@ -8,7 +8,7 @@ import numpy as np
 from pykdtree.kdtree import KDTree
 from scipy.spatial import cKDTree
 from shapes import LEVELS, Job
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 SCIKIT_LEARN = "scikit-learn"
 
@@ -99,6 +99,11 @@ def classify_by_scikit_learn(job: Job, scaled: bool, metric: str) -> Any:
     train, queries = prepare(job, scaled=scaled, metric=metric)
     model = KNeighborsClassifier(job.shape.k, metric=metric, n_jobs=-1)
     return model.fit(train, job.labels).predict(queries)
+
+
+def regress_by_scikit_learn(job: Job) -> Any:
+    train, queries = prepare(job, scaled=True)
+    return KNeighborsRegressor(job.shape.k, n_jobs=-1).fit(train, job.labels).predict(queries)
 
 
 def plain_scan(job: Job) -> Any:

@@ -18,7 +18,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from threadpoolctl import threadpool_info
 
-from knn_hy import KNNClassifier
+from knn_hy import KNNClassifier, KNNRegressor
 from knn_hy.ml.engine import Search
 from knn_hy.ml.engine.budget import Budget
 
@@ -91,6 +91,21 @@ def manhattan(options: Namespace) -> None:
     for job in jobs(options.letter, options.only):
         theirs = partial(peers.classify_by_scikit_learn, job, True, "manhattan")
         _duel(job.name, _ours(job, metric="manhattan"), theirs, 4, min(3, options.rounds))
+
+
+def regression(options: Namespace) -> None:
+    heading("The regressor with the defaults, ms.", "Table", OURS, SCIKIT_LEARN, "Ratio")
+
+    def ours(job: Job) -> Any:
+        train, queries = job.as_given(job.train), job.as_given(job.queries)
+        return lambda: KNNRegressor(job.shape.k).fit(train, job.labels).predict(queries)
+
+    for shape in SHAPES:
+        if options.only in shape.name:
+            job = make_job(shape, clustered=True)
+            job = job._replace(labels=job.train.sum(axis=1))
+            theirs = partial(peers.regress_by_scikit_learn, job)
+            _duel(shape.name, ours(job), theirs, 4, options.rounds)
 
 
 def uncompiled(options: Namespace) -> None:
