@@ -119,7 +119,7 @@ class KNNClassifierCV(Classifying, SelfTuning[Classifier]):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Choose the settings for the rows `X` and their labels `y`, and fit them."""
-        examples = Examples.of(X, y, sample_weight=sample_weight, groups=groups)
+        examples = Examples.of(X, y, sample_weight=sample_weight, groups=groups, n_jobs=self.n_jobs)
         return self._tune(X, examples, self.class_weight)
 
 
@@ -142,5 +142,7 @@ class KNNRegressorCV(Regressing, SelfTuning[Regressor]):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Choose the settings for the rows `X` and their targets `y`, and fit them."""
-        examples = Examples.of(X, y, regress=True, sample_weight=sample_weight, groups=groups)
+        examples = Examples.of(
+            X, y, regress=True, sample_weight=sample_weight, groups=groups, n_jobs=self.n_jobs
+        )
         return self._tune(X, examples)

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from knn_hy.ml.engine import count_workers, run_all
+import numpy as np
+
+from knn_hy.ml.engine import Floats, count_workers, run_all
 
 Result = TypeVar("Result")
 
@@ -30,3 +32,10 @@ def over_blocks(
     workers = count_workers(n_jobs) if len(blocks) >= WORTH_THREADS else 0
     results = run_all(lambda run: [work(block) for block in run], runs, workers)
     return [result for run in results for result in run]
+
+
+def copied(matrix: Floats, n_jobs: int | None) -> Floats:
+    """In C order."""
+    copy = np.empty(matrix.shape)
+    over_blocks(lambda block: np.copyto(copy[block], matrix[block]), matrix.shape, n_jobs)
+    return copy

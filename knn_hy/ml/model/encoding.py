@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Integers, Metric, Norm, RowFunction
-from knn_hy.ml.model.examples import LARGEST, Examples, checked_copy
+from knn_hy.ml.model.examples import LARGEST, Examples, extent_of
 from knn_hy.ml.model.filling import filler
 from knn_hy.ml.model.ranks import Ranks
 from knn_hy.ml.model.scaling import Scaling, learn_scaling, summarise
@@ -19,6 +19,7 @@ from knn_hy.ml.settings import Settings
 
 ROUNDING = 8 * float(np.finfo(np.float64).eps)
 HEAVIEST_COLUMN = 1e100
+MANY_CATEGORIES = 250
 NORMS = {"manhattan": Norm.MANHATTAN, "hamming": Norm.MANHATTAN, "chebyshev": Norm.CHEBYSHEV}
 
 
@@ -40,19 +41,18 @@ class Encoding:
         if examples.weights is not None:
             self._counted = examples.counted(np.arange(len(examples)))
 
-        matrix, largest, has_missing = checked_copy(examples.rows, names, 0, n_jobs)
-        counted_as_codes = np.flatnonzero(self.categorical & ~self._schema.categorical)
-        self._levels = {column: np.unique(matrix[:, column]) for column in counted_as_codes}
-        self._number_levels(matrix)
-        self._codes = np.flatnonzero(self.categorical)
-        # A missing category is one of its own, with the code after the highest.
-        self._missing_codes = np.fmax.reduce(matrix[:, self._codes], initial=UNSEEN) + 1
-        self._fillers: dict[int, float] = dict(zip(self._codes, self._missing_codes, strict=True))
-
+        self._codes: list[int] = np.flatnonzero(self.categorical).tolist()
+        self._levels = _levels_of(examples, self._codes)
+        # A missing category is one of its own, with the code after the others.
+        self._fillers: dict[int, float] = {
+            column: len(self._levels.get(column, self._schema.categories(column)))
+            for column in self._codes
+        }
+        (largest, has_missing), matrix = examples.extent, self._renumbered(examples.rows)
         self._ranks: Ranks | None = None
         if scale == "rank":
             self._ranks = Ranks(matrix[self._counted], np.flatnonzero(~self.categorical).tolist())
-            self._ranks.apply(matrix)
+            matrix = self._ranks.apply(matrix)
         self.scaling: Scaling | None = None
         if scale is not None and not self.categorical.all():
             summary = summarise(matrix[self._counted], n_jobs)
@@ -67,11 +67,11 @@ class Encoding:
             self.scaling = Scaling(np.zeros_like(weights), factors)
             largest *= weights.max()
         self.noise = ROUNDING * largest * float(np.sqrt(np.count_nonzero(~self.categorical)))
-        self._numbers = matrix
-        self.points = self._finish(matrix, examples.rows, largest, has_missing)
+        self._numbers = self._scaled(matrix, largest)
+        self.points = self._finished(self._numbers, examples.rows, has_missing)
 
     def read(self, X: Any) -> Floats:
-        if isinstance(self.metric, Metric) or not len(self._codes):
+        if isinstance(self.metric, Metric) or not self._codes:
             return self._schema.read(X)
         # A function is shown categories that training never saw, so those need codes too.
         columns = self._schema.read_columns(X)
@@ -81,38 +81,35 @@ class Encoding:
 
     def encode(self, rows: Floats, first_row: int = 0) -> NDArray[Any]:
         """Queries in the same form as `points`."""
-        matrix, largest, has_missing = checked_copy(
-            rows, self._schema.names, first_row, self._n_jobs
-        )
-        self._number_levels(matrix)
-        if len(self._codes):  # the schema may know categories that these training rows lack
-            codes = matrix[:, self._codes]
-            matrix[:, self._codes] = np.where(codes >= self._missing_codes, UNSEEN, codes)
+        largest, has_missing = extent_of(rows, self._schema.names, first_row, self._n_jobs)
+        matrix = self._renumbered(rows)
         if self._ranks:
-            self._ranks.apply(matrix)
+            matrix = self._ranks.apply(matrix)
         if self.scaling:
             largest = (largest + self.scaling.farthest_origin) * self.scaling.largest_factor
-        return self._finish(matrix, rows, largest, has_missing)
+        return self._finished(self._scaled(matrix, largest), rows, has_missing)
 
-    def _number_levels(self, matrix: Floats) -> None:
-        """Under "hamming", each number that training has is a category."""
+    def _renumbered(self, rows: Floats) -> Floats:
+        matrix = rows.copy() if self._levels else rows
         for column, levels in self._levels.items():
-            values = matrix[:, column]
+            values = rows[:, column]
             codes = levels.searchsorted(values).clip(max=len(levels) - 1)
             known = np.where(levels[codes] == values, codes, UNSEEN)
             matrix[:, column] = np.where(np.isnan(values), np.nan, known)
+        return matrix
 
-    def _finish(
-        self, matrix: Floats, rows: Floats, largest: float, has_missing: bool
-    ) -> NDArray[Any]:
-        """Scale and fill `matrix`, whose scaled values will not exceed `largest` by much."""
-        if self.scaling and largest <= LARGEST:
-            self.scaling.apply(matrix, self._n_jobs)
-        elif self.scaling:
-            with np.errstate(over="ignore"):
-                self.scaling.apply(matrix, self._n_jobs)
-            matrix.clip(-LARGEST, LARGEST, out=matrix)
+    def _scaled(self, matrix: Floats, largest: float) -> Floats:
+        """The scaled values will not exceed `largest` by much."""
+        if not self.scaling:
+            return np.ascontiguousarray(matrix)
+        if largest <= LARGEST:
+            return self.scaling.apply(matrix, self._n_jobs)
+        with np.errstate(over="ignore"):
+            return self.scaling.apply(matrix, self._n_jobs).clip(-LARGEST, LARGEST)
+
+    def _finished(self, matrix: Floats, rows: Floats, has_missing: bool) -> NDArray[Any]:
         if has_missing:
+            matrix = matrix.copy() if np.may_share_memory(matrix, rows) else matrix
             missing = np.isnan(matrix)
             fillers = np.zeros(matrix.shape[1])
             for column in np.flatnonzero(missing.any(axis=0)).tolist():
@@ -127,8 +124,8 @@ class Encoding:
 
     def _for_function(self, matrix: Floats, rows: Floats) -> NDArray[Any]:
         """A user's metric sees categories as they were given, and cannot alter the points."""
-        points = matrix.astype(object) if len(self._codes) else matrix
-        for column in self._codes.tolist():
+        points = matrix.astype(object) if self._codes else matrix.view()
+        for column in self._codes:
             values = np.fromiter([*self._schema.categories(column), None], dtype=object)
             codes = np.nan_to_num(rows[:, column], nan=UNSEEN).astype(np.intp)
             points[:, column] = values[codes]
@@ -186,6 +183,20 @@ def read_column_weights(given: Any, names: Sequence[Hashable]) -> Floats:
     if not ((weights >= 0) & (weights <= HEAVIEST_COLUMN)).all():
         raise InputError(f"column_weights must lie between 0 and {HEAVIEST_COLUMN:g}.")
     return weights
+
+
+def _levels_of(examples: Examples, columns: list[int]) -> dict[int, Floats]:
+    """The values that training has, for those of `columns` that must be numbered anew.
+
+    Under "hamming" each number is a category. And the engine wants the codes of queries to stay
+    near those of training, which may have few of the schema's many categories.
+    """
+    schema = examples.schema
+    return {
+        column: np.unique(examples.rows[:, column])
+        for column in columns
+        if not schema.categorical[column] or len(schema.categories(column)) > MANY_CATEGORIES
+    }
 
 
 def _engine_metric(

@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -12,12 +12,17 @@ from numpy.typing import NDArray
 
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Integers
-from knn_hy.ml.model.blocks import over_blocks
+from knn_hy.ml.model.blocks import copied, over_blocks
 from knn_hy.ml.schema import Schema, as_labels, as_targets, encode_labels, is_sparse, place
 
 LARGEST = 1e150  # the squares of larger numbers overflow
 MOST_REPEATS = 1_000_000
 MOST_SPARSE_CELLS = 200_000_000
+
+
+class Extent(NamedTuple):
+    largest: float  # magnitude
+    has_missing: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,14 +55,18 @@ class Examples:
     ) -> Self:
         """Check and copy the rows `X`, with a label or a number for each in `y`."""
         schema, rows = Schema.learn(densified(X))
-        rows = checked_copy(rows, schema.names, 0, n_jobs)[0]
+        if not is_sparse(X) or not rows.flags.c_contiguous:
+            rows = copied(rows, n_jobs)
         if not len(rows):
             raise InputError("There are no rows to train on.")
         y = as_labels(y, len(rows))
         classes, targets = (None, np.array(as_targets(y))) if regress else encode_labels(y)
         weights = None if sample_weight is None else read_weights(sample_weight, len(rows))
         codes = None if groups is None else group_codes(groups, len(rows))
-        return cls(schema, rows, targets, classes, weights, codes, times)
+        examples = cls(schema, rows, targets, classes, weights, codes, times)
+        # Checked here, so that a bad cell is named by its row in X and not in a sample.
+        vars(examples)["extent"] = extent_of(rows, schema.names, 0, n_jobs)
+        return examples
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -67,6 +76,10 @@ class Examples:
         parts = ("rows", "targets", "weights", "groups", "times")
         present = {name: part for name in parts if (part := getattr(self, name)) is not None}
         return replace(self, **{name: present[name].take(positions, axis=0) for name in present})
+
+    @cached_property
+    def extent(self) -> Extent:
+        return extent_of(self.rows, self.schema.names, 0, n_jobs=1)
 
     @cached_property
     def counts(self) -> Integers | None:
@@ -98,27 +111,25 @@ def densified(X: Any) -> Any:
     return X.toarray()
 
 
-def checked_copy(
+def extent_of(
     rows: Floats, names: Sequence[Hashable], first_row: int, n_jobs: int | None
-) -> tuple[Floats, float, bool]:
-    """A copy in C order, its largest magnitude, and whether it has missing values."""
-    matrix = np.empty(rows.shape)
+) -> Extent:
+    """Refuses a number that is too large to measure by."""
 
-    def copy_block(block: slice) -> tuple[float, bool]:
-        matrix[block] = rows[block]
-        sizes = np.abs(matrix[block])
+    def of_block(block: slice) -> Extent:
+        sizes = np.abs(rows[block])
         largest = float(np.maximum.reduce(sizes, axis=None, initial=0.0))
         if math.isnan(largest):
-            return float(np.fmax.reduce(sizes, axis=None, initial=0.0)), True
-        return largest, False
+            return Extent(float(np.fmax.reduce(sizes, axis=None, initial=0.0)), True)
+        return Extent(largest, False)
 
-    sizes, missing = zip(*over_blocks(copy_block, matrix.shape, n_jobs), strict=True)
+    sizes, missing = zip(*over_blocks(of_block, rows.shape, n_jobs), strict=True)
     if max(sizes) > LARGEST:
-        row, column = np.argwhere(np.abs(matrix) > LARGEST)[0].tolist()
-        value = matrix[row, column]
+        row, column = np.argwhere(np.abs(rows) > LARGEST)[0].tolist()
+        value = rows[row, column]
         what = "infinity" if np.isinf(value) else f"{value:g}, beyond the limit of {LARGEST:g}"
         raise InputError(f"{place(first_row + row, names[column])} holds {what}.")
-    return matrix, max(sizes), any(missing)
+    return Extent(max(sizes), any(missing))
 
 
 def read_weights(given: Any, rows: int) -> Floats:

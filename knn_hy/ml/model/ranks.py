@@ -18,11 +18,12 @@ class Ranks:
     def __init__(self, matrix: Floats, columns: list[int]) -> None:
         self._curves = {column: _curve(matrix[:, column]) for column in columns}
 
-    def apply(self, matrix: Floats) -> None:
-        """Rank `matrix` in place."""
+    def apply(self, matrix: Floats) -> Floats:
+        ranked = matrix.copy()
         for column, (knots, ranks, mean) in self._curves.items():
             values = matrix[:, column]
-            values[:] = np.interp(np.where(np.isnan(values), mean, values), knots, ranks)
+            ranked[:, column] = np.interp(np.where(np.isnan(values), mean, values), knots, ranks)
+        return ranked
 
 
 def _curve(values: Floats) -> tuple[Floats, Floats, float]:

@@ -20,23 +20,25 @@ class Scaling:
         self.farthest_origin = float(np.abs(origins).max())
         self.largest_factor = float(factors.max())
 
-    def apply(self, matrix: Floats, n_jobs: int | None) -> None:
-        """Scale `matrix` in place. Each block is taken as one long row."""
+    def apply(self, matrix: Floats, n_jobs: int | None) -> Floats:
+        """A scaled copy of `matrix`, in C order. Each block is taken as one long row."""
+        scaled = np.empty(matrix.shape)
         if matrix.size <= BLOCK_VALUES:
-            self._apply(matrix, self.origins, self.factors)
-            return
+            self._apply(matrix, self.origins, self.factors, scaled)
+            return scaled
         origins, factors = np.tile([self.origins, self.factors], block_rows(matrix.shape[1]))
 
         def scale_block(block: slice) -> None:
             flat = matrix[block].reshape(-1)
-            self._apply(flat, origins[: len(flat)], factors[: len(flat)])
+            self._apply(flat, origins[: len(flat)], factors[: len(flat)], scaled[block].reshape(-1))
 
         over_blocks(scale_block, matrix.shape, n_jobs)
+        return scaled
 
-    def _apply(self, values: Floats, origins: Floats, factors: Floats) -> None:
+    def _apply(self, values: Floats, origins: Floats, factors: Floats, out: Floats) -> None:
         if self.farthest_origin:
-            values -= origins
-        values *= factors
+            values = np.subtract(values, origins, out=out)
+        np.multiply(values, factors, out=out)
 
 
 class Summary(NamedTuple):
