@@ -30,6 +30,7 @@ def ask(load, save):
         "New trees\n\nLeaf Width;doors;colour\n2,5;4; red\n",
         "Leaf Width,doors,colour,kind\n2.5,4,Red\n",
         "Leaf Width,doors,colour,kind\n2.5,4,Red,\n",
+        "Leaf Width,doors,colour\n(cm),,\n2.5,4,Red\n",
         "2.5,4,Red",
         "2.5 4 Red",
         "99,2.5,4,Red",

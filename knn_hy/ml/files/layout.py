@@ -17,6 +17,7 @@ from knn_hy.ml.schema.numbers import is_bare_number, is_number, parse_number
 from knn_hy.ml.schema.spellings import name_key, spelling_key
 
 COMMENT = re.compile(r"(#+|//|%) |```|sep=")
+_UNIT = re.compile(r"[(\[].+[)\]]|°?\w\w?(/\w+)?|[%$€£]")
 _RULE = re.compile(r":?-{3,}:?")
 
 EDGE_COLUMNS = 100  # on each side of a wide table, by which a row is judged
@@ -157,7 +158,8 @@ class _Judge:
         if all(_RULE.fullmatch(cell) for cell in row.filled):
             return True
         evidence = self._compare(row, below)
-        is_a_lone_unit = evidence.words == len(row.filled) and not self.familiar
+        may_be_a_query = self.familiar and not all(map(_UNIT.fullmatch, row.filled))
+        is_a_lone_unit = evidence.words == len(row.filled) and not may_be_a_query
         return evidence.like_data == 0 and (evidence.words > 1 or is_a_lone_unit)
 
     def _is_sparse_data(self, row: Record, data: list[Record]) -> bool:

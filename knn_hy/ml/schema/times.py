@@ -34,7 +34,7 @@ _SHORT_YEAR = re.compile(r"^(\d\d?[-/. ]\w+[-/. ])(\d\d)\b")
 
 def as_seconds(times: Any) -> Floats:
     """Dates, periods, times of day or durations, in a column or a list of one kind."""
-    times = pd.Series(times)
+    times = pd.Series(times, dtype=getattr(times, "dtype", object))
     if times.dtype == object:
         times = pd.Series([_as_moment(value) for value in times])
     elif isinstance(times.dtype, pd.PeriodDtype):
