@@ -210,6 +210,7 @@ def test_a_label_that_cannot_be(table, label, message):
         ("patientID", cycle(*range(10))),
         ("", random.permutation(500)[:ROWS]),
         ("subject", cycle(*range(1, 9))),
+        ("order_date", range(45000, 45000 + ROWS)),
         ("序号", range(1, ROWS + 1)),
         ("Nummer", range(ROWS)),
         ("userid", random.permutation(500)[:ROWS]),

@@ -82,6 +82,11 @@ def test_a_header_over_queries_when_training_has_none(ask):
     assert ask("a,b\n1.5,2\n", "1,2,p\n3,4,q\n").X.to_numpy().tolist() == [[1.5, 2]]
 
 
+def test_lisps_nil_is_a_missing_value(ask):
+    for source in ([(), 4, ()], [[(), 4, ()]]):
+        assert ask(source).X.isna().to_numpy().tolist() == [[True, False, True]]
+
+
 def test_a_single_column(ask):
     queries = ask('x\n1.5\n\n-2\n""\n\n', "x,class\n1,a\n2,b\n")
     np.testing.assert_equal(queries.X["x"].tolist(), [1.5, np.nan, -2, np.nan])

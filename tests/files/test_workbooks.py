@@ -100,6 +100,13 @@ def test_text_and_booleans_stay_what_they_are(workbook):
     assert data.y.dtype == bool
 
 
+def test_many_amounts_stored_as_text_are_numbers_but_codes_are_not(workbook):
+    rows = [[str(5 * row), str(94100 + row % 12), 1, "ab"[row % 2]] for row in range(24)]
+    data = load_dataset(workbook(a=[["age", "zip", "x", "class"], *rows]))
+    assert (data.X["age"][23], data.X["zip"][0]) == (115, "94100")
+    assert "stored as text" in data.notes[-1]
+
+
 def test_a_sheet_of_nothing_but_text_is_read_as_csv_is(workbook):
     assert rows_of(load_dataset(workbook(a=[HEADER, *([*map(str, row)] for row in ROWS)]))) == ROWS
 

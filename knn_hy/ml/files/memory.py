@@ -17,6 +17,7 @@ Rows = pd.DataFrame | Iterable[Any]
 
 # A frame has its own missing values, so "NA" in it is a word. These two never are.
 _MISSING_IN_FRAMES = frozenset({"", "?"})
+_PLAIN = (float, int, str)
 
 
 def table_of_rows(rows: Any) -> Table:
@@ -74,12 +75,21 @@ def _is_example(row: object) -> bool:
     return isinstance(row, tuple) and hasattr(row, "attributes")
 
 
+def _values(row: Iterable[Any]) -> list[Any]:
+    """An empty list, which is Lisp's NIL, is a missing value."""
+    return [None if not isinstance(value, _PLAIN) and _is_nil(value) else value for value in row]
+
+
+def _is_nil(value: object) -> bool:
+    return isinstance(value, Sequence) and not value
+
+
 def _frame_of(rows: list[Any]) -> pd.DataFrame:
     if (frame := as_frame(rows)) is not None:
         return frame
-    if not any(map(is_list_like, rows)):
+    if not any(map(is_list_like, _values(rows))):
         rows = [rows]  # a single point
-    listed = [list(row) for row in rows if is_list_like(row)]
+    listed = [_values(row) for row in rows if is_list_like(row)]
     if len(listed) < len(rows) or len(set(map(len, listed))) > 1:
         raise InputError("its rows differ in length")
     return pd.DataFrame(listed, dtype=object)

@@ -19,6 +19,7 @@ ROWS_TO_SHOW_A_COUNT = 50  # where neither its name nor its place says that a co
 ROWS_TO_SHOW_A_TWIN = 100  # of two classes, which a plain flag may match in a small table
 SERIAL_DIGITS = 6  # or one more, in a column that has a name
 SENTENCE_WORDS = 6
+EARLIEST_DATE = 10_000  # 1927 in a spreadsheet, and above any day or year
 
 _ID_WORDS = {"id", "ids", "uuid", "guid"}
 _NUMBERING_WORDS = {"no", "nr", "num", "number", "code", "key", "ref", "serial"}
@@ -47,7 +48,7 @@ def role_of(column: Column, table: Table) -> str:
     """What the column is, unless it is the label."""
     if np.isnan(column.span[0]):
         return EMPTY
-    if column.field.kind == "time":
+    if column.field.kind == "time" or _holds_dates_as_numbers(column):
         return DATES
     if _is_named_as_an_id(column):
         return ID
@@ -55,6 +56,12 @@ def role_of(column: Column, table: Table) -> str:
         return _role_of_text(column)
     is_numbering = column.is_whole and not column.field.unit and _numbers_the_rows(column, table)
     return ID if is_numbering else FEATURE
+
+
+def _holds_dates_as_numbers(column: Column) -> bool:
+    """As a spreadsheet's 45322, as 20240131, or as seconds since 1970."""
+    is_named_so = bool({"date", "datetime", "timestamp"} & {*words_of(column.name)[-1:]})
+    return is_named_so and column.is_numeric and column.span[0] >= EARLIEST_DATE
 
 
 def is_for_remarks(column: Column) -> bool:

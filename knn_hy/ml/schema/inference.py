@@ -16,6 +16,7 @@ SAMPLE = 1000  # cells, which show whether a column is worth reading as numbers
 # Words among many numbers are slips if they are this few, or fill no more than this share of cells.
 STRAY_WORDS, STRAY_SHARE = 3, 0.1
 STRAY_SHARE_AMONG_FEW = 0.01
+CODE_DIGITS = 5  # as in postal codes
 
 
 def infer(cells: Cells) -> Column:
@@ -34,6 +35,8 @@ def infer(cells: Cells) -> Column:
     if numbers and len(numbers.strays) and len(numbers.present):
         cause = cells.cite(numbers.strays[0])
         words.remarks.append(f"read the numbers as categories because of {cause}")
+    elif numbers and numbers.distinct > FEW:
+        words.remarks.append("read the numbers as categories, since they are stored as text")
     elif look_like_times(words.examples(SAMPLE)):
         times = read_times(cells)
         return times if len(times.present) >= MOSTLY * len(words.present) else words
@@ -78,16 +81,18 @@ def _has_only_slips(numbers: Column) -> bool:
 
 
 def _may_be_numbers(cells: Cells, numbers: Column) -> bool:
-    """What is typed as text stays text, as postal codes do, unless it plainly holds amounts.
+    """What is typed as text stays text, unless it has many values and they are plainly amounts.
 
-    It does if some cells are typed as numbers, or if it has many values and is more than digits.
-    Such a column is text only because its last reader did not know a `?` or a unit.
+    They are if some cells are typed as numbers, or if they are more than digits: such a column is
+    text only because its last reader did not know a `?` or a unit.
     """
-    if cells.typing is Typing.UNTYPED:
+    if cells.typing is Typing.UNTYPED or any(map(is_amount, cells.distinct.values)):
         return True
-    values = cells.distinct.values
-    if any(map(is_amount, values)):
-        return True
-    return numbers.distinct > FEW and not all(
-        str(value).isdecimal() or not value for value in values
+    texts = [text for text in map(str, cells.distinct.values) if text]
+    if numbers.distinct <= FEW or not all(map(str.isdecimal, texts)):
+        return numbers.distinct > FEW
+    lengths = set(map(len, texts))
+    are_codes = (
+        any(text[0] == "0" != text for text in texts) or min(lengths) == max(lengths) >= CODE_DIGITS
     )
+    return cells.typing is Typing.LOOSE and not are_codes
