@@ -99,7 +99,8 @@ def _if_in_order(dates: pd.Series) -> Floats | None:
     """The dates as seconds if the rows run by them, either way. A missing one is as above."""
     if dates.count() < FEWEST_DATED_ROWS:
         return None
-    times: Floats = (dates - dates.min()).dt.total_seconds().ffill().bfill().to_numpy(np.float64)
+    numbers = dates if dates.dtype == float else (dates - dates.min()).dt.total_seconds()
+    times: Floats = numbers.ffill().bfill().to_numpy(np.float64)
     if np.unique(times, return_counts=True)[1].max() > COMMONEST_DATE * len(times):
         return None
     orders = (keys.argsort(kind="stable") for keys in (times, -times))

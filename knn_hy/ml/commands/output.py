@@ -19,15 +19,16 @@ from knn_hy.outfiles import check_destination
 from knn_hy.textfiles import FilePath, locate
 
 _FORMULA_START = r"\s*[-+=@\uff0d\uff0b\uff1d\uff20]"
-_FORMULA = re.compile(rf"{_FORMULA_START}(?![-+=/\s]*\Z)")  # signs alone are a plain label
-_MAY_HOLD_A_FORMULA = re.compile(rf"\0(?!-\d*\.?\d+\0){_FORMULA_START}")
+_NEGATIVE = r"-[0-9]*\.?[0-9]+(?:[eE][-+]?[0-9]+)?"
+# Signs alone are a plain label.
+_FORMULA = re.compile(rf"(?!{_NEGATIVE}\Z){_FORMULA_START}(?![-+=/\s]*\Z)")
+_MAY_HOLD_A_FORMULA = re.compile(rf"\0(?!{_NEGATIVE}\0){_FORMULA_START}")
 
 
 def as_csv(frame: pd.DataFrame) -> str:
+    columns = [_kept_as_text([str(name), *as_texts(cells)]) for name, cells in frame.items()]
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(_kept_as_text(list(frame.columns)))
-    writer.writerows(zip(*(_kept_as_text(as_texts(frame[name])) for name in frame), strict=True))
+    csv.writer(text, lineterminator="\n").writerows(zip(*columns, strict=True))
     return text.getvalue()
 
 

@@ -171,16 +171,18 @@ class Body:
         # pandas takes the number of columns from the first line.
         text = b"".join([(self.separator.join("x" * self.width) + "\n").encode(), text])
         marks: dict[Any, Any] = dict.fromkeys(numeric, tuple(self.missing))
+        texts = set(used) - set(numeric) - set(words)
         try:
             part: pd.DataFrame = pd.read_csv(
                 io.BytesIO(text),
                 sep=self.separator,
                 header=0,
                 names=range(self.width),
-                usecols=list(used),
+                usecols=None if piece.is_even and len(used) == self.width else list(used),
                 index_col=False,
-                dtype=dict.fromkeys(set(used) - set(numeric) - set(words), object),
+                dtype=object if len(texts) == len(used) else dict.fromkeys(texts, object),
                 na_values=marks,
+                na_filter=bool(numeric),
                 keep_default_na=False,
                 decimal=self.decimal,
                 skipinitialspace=b" " in text,

@@ -145,4 +145,5 @@ def _drop_blank_margins(table: Table, header: list[str]) -> None:
         end -= 1
     while table.has_header and start < end - 1 and is_margin(start):
         start += 1
-    table.cells = table.cells.iloc[:, start:end]
+    if end - start < len(header):
+        table.cells = table.cells.iloc[:, start:end]

@@ -1,6 +1,7 @@
 """Read a query or test file through the schema of a training file."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike
 from typing import Any
 
@@ -35,11 +36,15 @@ class Queries:
     """
 
     rows: NDArray[np.float64]
-    X: pd.DataFrame
+    columns: list[Column]
     y: pd.Series | None
     table: Table
     source: str
     notes: list[str]
+
+    @cached_property
+    def X(self) -> pd.DataFrame:
+        return as_values(self.columns)
 
 
 def load_queries(
@@ -79,7 +84,7 @@ def load_queries(
     if not table.has_header:
         table.cells = table.cells.set_axis(distinct_names(list(map(str, found))), axis="columns")
     notes = [f"{name}: {note}" for note in notes]
-    return Queries(stacked(features), as_values(features), y, table, name, notes)
+    return Queries(stacked(features), features, y, table, name, notes)
 
 
 def _familiar(schema: Schema, wants_every_row: bool) -> Familiar:

@@ -148,7 +148,8 @@ def stacked(columns: Sequence[Column]) -> Floats:
 
 
 def as_values(columns: Sequence[Column]) -> pd.DataFrame:
-    frame = pd.DataFrame(dict(enumerate(column.series() for column in columns)), copy=False)
+    arrays = (column.values if column.is_numeric else column.series() for column in columns)
+    frame = pd.DataFrame(dict(enumerate(arrays)), copy=False)
     frame.columns = pd.Index([column.field.name for column in columns], tupleize_cols=False)
     return frame
 
