@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from knn_hy.ml.commands.scored import Scored
-from knn_hy.ml.display import Block, Grid, rounded
+from knn_hy.ml.display import Block, Grid, counted, rounded
 from knn_hy.ml.engine import Floats
 from knn_hy.ml.measures import root_mean_square
 
@@ -62,9 +62,10 @@ class RegressionEvaluation(Scored):
         return self._fields("rmse mae r2 baseline baseline_mae beats_baseline coverage")
 
     def blocks(self) -> list[Block]:
+        scored = counted(self.rows, "row")
         headline = [
             not self.beats_baseline and "No better than the baseline, which ignores the features.",
-            f"RMSE {rounded(self.rmse)} in {self.label} ({self.rows:,} rows), {self.method}",
+            f"RMSE {rounded(self.rmse)} in {self.label} ({scored}), {self.method}",
             f"Baseline {rounded(self.baseline)} (always the training mean)",
             self.coverage is not None
             and f"The ranges held {self.coverage:.1%} of the true values.",

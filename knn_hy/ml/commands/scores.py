@@ -137,8 +137,14 @@ class Evaluation(Scored):
         ]
         lines = balance + accuracy if self._is_balanced else accuracy + balance
         if not self.beats_baseline and len(self._sizes) > 1:
-            lines.insert(0, f"No better than the baseline, beyond chance: always {self.majority}.")
+            lines.insert(0, f"No better than the baseline{self._lead_in_words()}.")
         return [*lines, *filter(None, [self.held_out, self._advice()])]
+
+    def _lead_in_words(self) -> str:
+        leads = self.accuracy > self.baseline
+        if self._is_balanced:
+            leads = self.balanced_accuracy > 1 / len(self._sizes)
+        return ", but for what chance could explain" if leads else ", which ignores the features"
 
     def _advice(self) -> str | None:
         """Balancing the shares that are at hand shows whether balancing the vote would help."""

@@ -159,5 +159,6 @@ def opened(data: Any, label: ColumnName | None, options: dict[str, Any]) -> Data
 
 def as_flags(settings: dict[str, Any]) -> str:
     """What tuning has chosen, as command-line options."""
+    settings = {name: value for name, value in settings.items() if not isinstance(value, dict)}
     flags = (_FLAGS.get(name, "--{} {}").format(name, value) for name, value in settings.items())
     return " ".join(flags).lower()

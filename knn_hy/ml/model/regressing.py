@@ -14,6 +14,7 @@ from knn_hy.ml.engine import Floats, Integers, Metric
 from knn_hy.ml.model.averaging import averages, spreads
 from knn_hy.ml.model.descent import relevance_to_numbers
 from knn_hy.ml.model.encoding import LearntMap
+from knn_hy.ml.model.examples import LARGEST
 from knn_hy.ml.model.fitted import Model, Queries
 from knn_hy.ml.model.holdout.copies import with_copies_together
 from knn_hy.ml.model.holdout.folds import PERIODS, forward_splits
@@ -135,6 +136,8 @@ class Regressor(Model):
         examples, settings, metric = self.examples, self.settings, self.encoding.metric
         if settings.learn == "discriminant":
             raise InputError("learn='discriminant' is for classes: regression has 'relevance'.")
+        if np.abs(examples.targets).max() > LARGEST:
+            raise InputError(f"A number to predict must lie within ±{LARGEST:g}.")
         self._trend, amounts = None, examples.targets
         if teachers is not None and settings.adjust:
             self._trend = Trend(examples, teachers, self.encoding.column_weights.nonzero()[0])

@@ -1,6 +1,7 @@
 """Try each candidate on rows that it has not learnt from, and keep the best."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,6 +43,10 @@ def choose_settings(
     generator = seed if isinstance(seed, np.random.RandomState) else np.random.RandomState(seed)
     rows = tuning_rows(examples, generator)
     sample = examples if len(rows) == len(examples) else examples.take(rows)
+    if sample.groups is not None and not np.ptp(
+        sample.groups
+    ):  # no other group is left to learn from
+        sample = replace(sample, groups=None)
     if splits is None:
         method, plan = _plan(sample)
     else:
@@ -66,7 +71,7 @@ def _plan(sample: Examples) -> tuple[str, list[Split] | None]:
     if sample.groups is None:
         return "leave-one-out", None
     sizes = np.bincount(sample.groups)
-    if sizes.max() <= LARGE_GROUP or sizes.max() == len(sample):
+    if sizes.max() <= LARGE_GROUP:
         return "leave-one-out", None
     return "cross-validation", list(shuffled_splits(sample, GROUP_FOLDS, 0))
 

@@ -1,6 +1,6 @@
 """Score one distance, at every k and under each weighting of the votes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knn_hy.ml.engine import Floats, Integers
-from knn_hy.ml.model import Classifier, Examples, Fitted, Settings, fit_model
+from knn_hy.ml.model import Examples, Fitted, Settings, fit_model
 from knn_hy.ml.model.holdout.folds import Split
 from knn_hy.ml.model.weighing import row_weights
 
@@ -42,7 +42,9 @@ def run_trials(
     weights = row_weights(sample, settings.class_weight)
     weights = np.ones(len(sample)) if weights is None else weights
     if splits is None:
-        model = fit_model(sample, settings, n_jobs)
+        # Left-out rows get maps and trends of their own, so none is learnt from all the rows.
+        model = fit_model(sample, replace(settings, learn=None, adjust=False), n_jobs)
+        model.settings = settings
         ks = _ks_for(sample, settings, model.most_k(leaving_out=True))
         rounds: Iterable[_Round] = [(model, None, slice(None))]
     else:
@@ -56,14 +58,15 @@ def run_trials(
     if not ks:
         return
     weightings = AVERAGES if sample.classes is None else VOTES
+    unit = float(np.ptp(sample.targets[weights > 0])) or 1.0
     totals, tested = np.zeros((2, len(weightings), len(ks))), 0.0
     for model, rows, held_out in rounds:
-        totals += _costs(model, rows, sample.targets[held_out], ks, weightings) @ weights[held_out]
+        costs = _costs(model.by_k(rows, ks, weightings), sample.targets[held_out], unit)
+        totals += costs @ weights[held_out]
         tested += weights[held_out].sum()
     losses, errors = totals / (tested or 1.0)
     if sample.classes is None:
-        errors = np.sqrt(errors)
-        losses = np.square(errors / (np.ptp(sample.targets[weights > 0]) or 1.0))
+        errors = np.sqrt(errors) * unit
     for weighting, loss, error in zip(weightings, losses, errors, strict=True):
         # Rounded, so that the plainer setting wins what is really a tie.
         priced = (loss * (1 + PRICE_OF_K * np.log(ks))).round(DIGITS)
@@ -90,20 +93,13 @@ def _ks_for(sample: Examples, settings: Settings, most: int) -> list[int]:
     return [k for k in ks if k <= most]
 
 
-def _costs(
-    model: Fitted,
-    rows: Floats | None,
-    truth: NDArray[Any],
-    ks: list[int],
-    weightings: Sequence[str],
-) -> Floats:
-    """The loss and the error, each by (weighting, k, row). For a number both are the square.
+def _costs(answers: Floats, truth: NDArray[Any], unit: float) -> Floats:
+    """The loss and the error, each by (weighting, k, row). For a number both are its square.
 
     For a class the loss is the Brier score of the shares, which is far steadier than the error.
     """
-    answers = model.by_k(rows, ks, weightings)
-    if not isinstance(model, Classifier):
-        return np.array([np.square(answers - truth)] * 2)
+    if truth.dtype.kind == "f":
+        return np.array([np.square((answers - truth) / unit)] * 2)
     errors = answers.argmax(axis=3) != truth
     answers[:, :, np.arange(len(truth)), truth] -= 1
     return np.array([np.einsum("wkrc,wkrc->wkr", answers, answers), errors])
