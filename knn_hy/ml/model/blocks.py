@@ -1,7 +1,10 @@
 """Work through a large matrix in blocks that stay in the cache, on several cores."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from threading import Lock
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,6 +14,8 @@ Result = TypeVar("Result")
 
 BLOCK_VALUES = 1 << 17
 WORTH_THREADS = 12  # blocks
+
+_LIMITING = Lock()  # the limit is the whole process's, so it must be undone in order
 
 
 def block_rows(width: int) -> int:
@@ -39,3 +44,17 @@ def copied(matrix: Floats, n_jobs: int | None) -> Floats:
     copy = np.empty(matrix.shape)
     over_blocks(lambda block: np.copyto(copy[block], matrix[block]), matrix.shape, n_jobs)
     return copy
+
+
+@contextmanager
+def on_one_core() -> Iterator[None]:
+    """For many small matrix products. BLAS's threads slow those, severalfold on a busy machine."""
+    with _LIMITING, _blas().limit(limits=1):
+        yield
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")

@@ -3,6 +3,7 @@
 import numpy as np
 
 from knn_hy.ml.engine import Floats, Found, Integers, Metric, Norm, Search
+from knn_hy.ml.model.blocks import on_one_core
 from knn_hy.ml.model.relevance import Weighting
 
 MOST_ROWS = 3000
@@ -20,6 +21,7 @@ STEEPNESS = 3  # a neighbour counts as 1/d³ here
 SOFTENING = 0.1  # of the mean distance, added to each so that no neighbour counts alone
 
 
+@on_one_core()
 def relevance_to_numbers(
     points: Floats, targets: Floats, groups: Integers, metric: Metric, n_jobs: int | None
 ) -> Floats:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Integers
+from knn_hy.ml.model.blocks import on_one_core
 from knn_hy.ml.model.examples import Examples
 from knn_hy.ml.model.filling import filler
 from knn_hy.ml.model.indicators import commonest
@@ -101,6 +102,7 @@ def _summed(terms: list[Curve], factors: list[float]) -> Curve:
     return terms[0]._replace(heights=np.dot(factors, [term.heights for term in terms]))
 
 
+@on_one_core()
 def _ridge(terms: Floats, is_ramp: NDArray[np.bool_], targets: Floats, alike: Integers) -> Floats:
     """Each term's factor, under the bend and the penalty with the least leave-one-out error.
 
