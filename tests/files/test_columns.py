@@ -186,6 +186,12 @@ def test_the_label_under_other_names_is_left_out(table, label):
     assert len(table(columns, label=label, keep=[0, 1]).features) == 2
 
 
+def test_a_measured_label_in_other_units_is_left_out(table):
+    price = 1000 * np.exp(SIZE)
+    columns = {"log_price": SIZE, "area": 2 * price, "price_last_year": price[::-1], "price": price}
+    assert table(columns, label="price").features == ["area", "price_last_year"]
+
+
 def test_a_twin_needs_no_like_name_where_the_rows_show_it(table):
     assert table({"n": cycle(5, 1, 3), "x": SIZE, "class": THREE}).features == ["x"]
     columns = {"alive": TWO * 3, "x": [*SIZE] * 3, "class": cycle(0, 1) * 3}
@@ -279,6 +285,14 @@ def test_dates_are_left_out_but_kept_for_the_order_in_time(table, form):
     assert (data.features, data.date_columns["seen"].tolist()) == (["x"], days.tolist())
     assert table(columns, keep="seen").X["seen"].tolist() == days.tolist()
     assert set(np.diff(table(columns, time="seen").times)) == {86400}
+
+
+@pytest.mark.parametrize("form", ["%b-%y", "%B %Y", "%m/%Y", "%Y-%m", "%d %b %y", "%Y Q%q"])
+def test_months_quarters_and_short_years(table, form):
+    quarters = pd.period_range("1965Q3", periods=ROWS, freq="Q")
+    days = quarters.to_timestamp()
+    texts = (quarters if "q" in form else days).strftime(form)
+    assert table({"seen": texts, "x": SIZE, "class": TWO}).date_columns["seen"].tolist() == [*days]
 
 
 def test_dates_whose_day_may_be_first_or_second_are_not_guessed(table):

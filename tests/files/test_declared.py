@@ -103,6 +103,17 @@ def test_amounts_that_a_question_mark_has_made_text_are_numbers():
     assert_equal(data.X["x"].tolist(), [np.nan, *FRAME["x"][1:]])
 
 
+def test_so_are_a_few_grades_but_not_codes():
+    data = load_dataset(FRAME.assign(grade=["?", "1", "2"] * 8, zip=["?", "01", "02"] * 8))
+    assert data.categorical == {"zip", "region"}
+
+
+def test_labels_of_other_types_are_their_text():
+    frame = FRAME.assign(**{"class": pd.cut(FRAME["x"], [-1, 5, 12])})
+    assert set(load_dataset(frame).y) == {"(-1, 5]", "(5, 12]"}
+    assert evaluate(frame, test=frame, k=1).accuracy == 1
+
+
 def test_a_polars_frame_is_read_by_rows():
     frame = FRAME.drop(columns="grade")
     theirs, ours = evaluate(pl.from_pandas(frame), k=3), evaluate(frame, k=3)

@@ -119,7 +119,7 @@ def test_a_merged_cell_holds_for_all_its_rows(workbook, ods):
     expected = [ROWS[0], [1.75, 900, "a"], *ROWS[2:]]
     assert rows_of(load_dataset(workbook(merge, a=[HEADER, *ROWS]))) == expected
     path = ods(
-        ods_row(ods_cell(0.5), ods_cell(7, ' table:number-rows-spanned="2"')),
+        ods_row(ods_cell(0.5), ods_cell(7, ' table:number-rows-spanned="3"')),
         ods_row(ods_cell(1.5), "<table:covered-table-cell/>"),
         ods_row(ods_cell(2.5), ods_cell(8)),
     )

@@ -89,13 +89,14 @@ def _unpacked(data: bytes, path: Path) -> tuple[bytes, str]:
 
 
 def _within_the_limit(stream: IO[bytes]) -> bytes:
-    data = stream.read(UNPACKED_AT_ONCE)
-    if len(data) < UNPACKED_AT_ONCE:
+    if len(data := stream.read(UNPACKED_AT_ONCE)) < UNPACKED_AT_ONCE:
         return data
+    del data
     while stream.read(2**22):
         check_bytes(stream.tell(), "unpacked, ")
-    stream.seek(len(data))
-    return data + stream.read()
+    size = stream.tell()
+    stream.seek(0)
+    return stream.read(size)
 
 
 def _only_member(data: bytes) -> tuple[bytes, str]:

@@ -155,9 +155,12 @@ def _role_of_text(column: Column) -> str:
 
 
 def is_twin(column: Column, label: Column) -> bool:
-    """Whether each class goes with one value of the column, and each value with one class."""
+    """Whether the column is the label under other names, or in other units."""
+    shares_a_word = bool(set(words_of(column.name)) & set(words_of(label.name)))
+    is_named_so = shares_a_word and not label.name.startswith("column")
     if label.is_numeric:
-        return np.array_equal(column.values, label.values, equal_nan=True)
+        is_a_copy = np.array_equal(column.values, label.values, equal_nan=True)
+        return is_a_copy or (is_named_so and column.is_numeric and _rises_with(column, label))
     classes = label.distinct
     if column.is_numeric and len(set(column.present[:100])) > classes:
         return False
@@ -165,11 +168,15 @@ def is_twin(column: Column, label: Column) -> bool:
     values, codes = column.values[both], label.codes()[both]
     partners = np.full(classes, np.nan)
     partners[codes] = values
-    if len(np.unique(partners[~np.isnan(partners)])) < max(classes, 2):
-        return False
-    shares_a_word = bool(set(words_of(column.name)) & set(words_of(label.name)))
-    is_named_so = shares_a_word and not label.name.startswith("column")
-    least_rows = (
-        0 if is_named_so else ROWS_TO_SHOW_A_TWIN if classes == 2 else ROWS_TO_SHOW_A_PATTERN
-    )
-    return len(values) >= max(least_rows, 2 * classes) and np.array_equal(partners[codes], values)
+    is_one_to_one = len(np.unique(partners[~np.isnan(partners)])) == classes >= 2
+    least_rows = ROWS_TO_SHOW_A_TWIN if classes == 2 else ROWS_TO_SHOW_A_PATTERN
+    has_the_rows = len(values) >= max(2 * classes, 0 if is_named_so else least_rows)
+    return is_one_to_one and has_the_rows and np.array_equal(partners[codes], values)
+
+
+def _rises_with(column: Column, label: Column) -> bool:
+    """As `log_price` does with `price`, rounded or not."""
+    both = ~np.isnan(column.values + label.values)
+    values, targets = column.values[both], label.values[both]
+    steps = np.diff(values[np.lexsort((values, targets))])
+    return bool((steps >= 0).all() and np.count_nonzero(steps) >= FEW)

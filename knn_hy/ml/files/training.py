@@ -27,7 +27,7 @@ from knn_hy.ml.schema.categories import as_written, settled
 from knn_hy.ml.schema.inference import infer
 from knn_hy.ml.schema.labels import as_classes
 from knn_hy.ml.schema.schema import as_values
-from knn_hy.ml.schema.spellings import in_label_order, spelling_key
+from knn_hy.ml.schema.spellings import in_label_order, spelling_key, text_of
 from knn_hy.ml.schema.times import as_seconds
 from knn_hy.textfiles import FilePath, locate
 
@@ -242,7 +242,10 @@ def _finished_label(label: Column, rows: Any, typing: Typing) -> tuple[Field, pd
     if label.is_numeric:
         label = _finished_feature(label, rows)
         return label.field, label.series().rename(label.name)
-    classes = list(label.field.categories)
+    # A saved model can hold no others, and a query finds an interval or a date by its text.
+    classes = [
+        each if isinstance(each, int | float) else text_of(each) for each in label.field.categories
+    ]
     if typing is Typing.UNTYPED and all(isinstance(each, str) for each in classes):
         keys = list(map(spelling_key, classes))
         if all(map(INTEGER.fullmatch, keys)) and len(set(keys)) == len(keys):

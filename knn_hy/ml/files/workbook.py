@@ -91,11 +91,15 @@ def _table(
 
 def _fill(rows: list[list[Any]], merges: list[Merge], across_from: int) -> None:
     for (top, left), (bottom, right) in merges:
-        if top < len(rows) and left < len(rows[top]):
-            is_remark = sum(cell != "" for cell in rows[top]) == 1
-            end = left + 1 if top < across_from or is_remark else min(right + 1, len(rows[top]))
-            for row in rows[top : bottom + 1]:
-                row[left:end] = [rows[top][left]] * (end - left)
+        if top >= len(rows) or left >= len(rows[top]):
+            continue
+        value, is_remark = rows[top][left], sum(cell != "" for cell in rows[top]) == 1
+        last = left if top < across_from or is_remark else min(right, len(rows[top]) - 1)
+        for row in range(top, min(bottom + 1, len(rows))):
+            if rows[row][left] not in ("", value):  # pandas writes ods merges that run too far
+                break
+            for column in range(left, max(left, last) + 1):
+                rows[row][column] = value
 
 
 def _typed(cells: Any) -> pd.Series:

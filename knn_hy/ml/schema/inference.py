@@ -81,18 +81,18 @@ def _has_only_slips(numbers: Column) -> bool:
 
 
 def _may_be_numbers(cells: Cells, numbers: Column) -> bool:
-    """What is typed as text stays text, unless it has many values and they are plainly amounts.
+    """What is typed as text stays text, unless it plainly holds amounts.
 
-    They are if some cells are typed as numbers, or if they are more than digits: such a column is
-    text only because its last reader did not know a `?` or a unit.
+    It does if it is text only because its last reader did not know a `?`, a unit or a decimal comma.
     """
     if cells.typing is Typing.UNTYPED or any(map(is_amount, cells.distinct.values)):
         return True
     texts = [text for text in map(str, cells.distinct.values) if text]
-    if numbers.distinct <= FEW or not all(map(str.isdecimal, texts)):
+    written = [text for text in texts if not means_no_number(text)]
+    if not all(map(str.isdecimal, written)):
         return numbers.distinct > FEW
-    lengths = set(map(len, texts))
-    are_codes = (
-        any(text[0] == "0" != text for text in texts) or min(lengths) == max(lengths) >= CODE_DIGITS
-    )
-    return cells.typing is Typing.LOOSE and not are_codes
+    lengths = set(map(len, written))
+    has_leading_zeros = any(text[0] == "0" != text for text in written)
+    if has_leading_zeros or min(lengths) == max(lengths) >= CODE_DIGITS:
+        return False
+    return len(written) < len(texts) or (cells.typing is Typing.LOOSE and numbers.distinct > FEW)

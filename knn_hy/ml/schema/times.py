@@ -16,6 +16,8 @@ from knn_hy.ml.schema.fields import FEW, Column, Field, Floats
 ISO = "ISO8601"
 SAMPLE = 500  # of a column's different texts, on which the formats are tried
 MOSTLY = 0.9  # of them, which a format must read
+# A year of two digits lies from 1950 to 2049.
+YEAR_2050, CENTURY = 2_524_608_000, 36_525 * 86_400  # in seconds
 
 Texts: TypeAlias = "pd.Index[str]"
 
@@ -23,10 +25,13 @@ _SILENCING = threading.Lock()  # the filters of warnings are shared by all threa
 _EPOCH = date(1970, 1, 1)
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _CLOCK = r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?"
+_YEAR = r"(19|20)\d\d"
+_MONTH_ALONE = rf"{_YEAR}[-/](0\d|1[012])|{_MONTH}[- ](\d\d){{1,2}}|\d\d?[-/]{_YEAR}"
+_QUARTER = rf"{_YEAR}[- ]?q[1-4]"
 _DATE = re.compile(
     rf"(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|{_MONTH})[-/. ](\d\d){{1,2}}"
     rf"|{_MONTH} \d\d?,? \d{{4}})([T, ]+{_CLOCK}.*)?"
-    rf"|(19|20)\d\d-(0\d|1[012])|{_MONTH}[- ]\d{{4}}|{_CLOCK}",
+    rf"|{_MONTH_ALONE}|{_QUARTER}|{_CLOCK}",
     re.IGNORECASE,
 )
 _SHORT_YEAR = re.compile(r"^(\d\d?[-/. ]\w+[-/. ])(\d\d)\b")
@@ -99,30 +104,48 @@ def _formats(sample: Texts, known_format: str | None) -> list[str]:
     return [known_format] if known_format and known_format in best else best
 
 
-def _guesses(text: str) -> list[str | None]:
-    if re.fullmatch(_CLOCK, text, re.IGNORECASE):
-        return ["clock"]
+def _guesses(text: str) -> list[str]:
+    for name, pattern in (("clock", _CLOCK), ("quarter", _QUARTER)):
+        if re.fullmatch(pattern, text, re.IGNORECASE):
+            return [name]
     if re.match(r"\d{4}", text):
         return [ISO]
+    if re.fullmatch(_MONTH_ALONE, text, re.IGNORECASE):
+        mark = re.findall("[-/ ]", text)[0]
+        return [f"%{month}{mark}%{year}" for month in "mbB" for year in "Yy"]
     with_century = _SHORT_YEAR.sub(r"\g<1>20\2", text)
+    orders = (True,) if re.match(r"\d+\.", text) else (False, True)  # 1.2.2024 is continental
     with _SILENCING, warnings.catch_warnings(action="ignore", category=UserWarning):
-        guesses = [guess_datetime_format(with_century, dayfirst=first) for first in (False, True)]
-    guesses = guesses[1:] if re.match(r"\d+\.", text) else guesses  # 1.2.2024 is a continental date
+        guesses = filter(None, [guess_datetime_format(with_century, first) for first in orders])
     year = "%Y" if with_century == text else "%y"
-    return [guess and guess.replace("%Y", year) for guess in guesses]
+    # "May" does not show whether the other months are cut short.
+    return [
+        re.sub("%[bB]", month, guess).replace("%Y", year)
+        for guess in guesses
+        for month in ("%b", "%B")
+    ]
 
 
 def _parsed(texts: Texts, date_format: str) -> Floats:
     if date_format == "clock":
         texts, date_format = f"{_EPOCH} " + texts, "mixed"
-    return as_seconds(
-        pd.to_datetime(texts, format=date_format, utc=True, errors="coerce", cache=False)
-    )
+    elif date_format == "quarter":
+        for quarter in range(4):
+            texts = texts.str.replace(
+                f"[- ]?[Qq]{quarter + 1}$", f"-{3 * quarter + 1:02}", regex=True
+            )
+        date_format = "%Y-%m"
+    times = pd.to_datetime(texts, format=date_format, utc=True, errors="coerce", cache=False)
+    seconds = as_seconds(times)
+    return seconds - CENTURY * (seconds >= YEAR_2050) if "%y" in date_format else seconds
 
 
 def _likeliest(readings: list[Column], cells: Cells) -> Column:
     """Of 1 February and 2 January, the reading that puts the rows in order."""
-    if len(readings) == 1 or np.array_equal(readings[0].present, readings[1].present):
+    readings[1:] = [
+        each for each in readings if not np.array_equal(each.present, readings[0].present)
+    ]
+    if len(readings) == 1:
         return readings[0]
     for column in readings:
         steps = np.diff(column.present)
