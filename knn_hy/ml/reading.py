@@ -6,10 +6,10 @@ This module imports no library, so that `--help` does not wait for one.
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
-from numbers import Integral
 from typing import Any
 
 from knn_hy.errors import InputError
+from knn_hy.ml.settings import is_whole
 
 ColumnName = str | int
 
@@ -56,7 +56,7 @@ class Reading:
             raise InputError("the separator must be one ASCII punctuation mark, a tab or a space")
         if self.decimal not in (None, ".", ","):
             raise InputError("the decimal mark must be a point or a comma")
-        if not isinstance(self.skip, Integral) or self.skip < 0:
+        if not is_whole(self.skip) or self.skip < 0:
             raise InputError("the number of lines to skip must be a whole number of 0 or more")
 
     @classmethod

@@ -31,9 +31,9 @@ def column(table):
     return lambda cells, **options: table({"x": cells, "class": cycle("a", "b")}, **options)
 
 
-@pytest.mark.parametrize("gap", ["", "?", "NA", " n/a ", "NaN", "#DIV/0!", "-", "None"])
-def test_missing_values_among_numbers(column, gap):
-    data = column([gap, *SIZE[1:]])
+@pytest.mark.parametrize("mark", ["", "?", "NA", " n/a ", "NaN", "#DIV/0!", "-", "None"])
+def test_missing_values_among_numbers(column, mark):
+    data = column([mark, *SIZE[1:]])
     np.testing.assert_equal(data.X["x"].to_numpy(), [np.nan, *SIZE[1:]])
     assert len(data.notes) == 1
 

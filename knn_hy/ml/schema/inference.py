@@ -83,7 +83,7 @@ def _has_only_slips(numbers: Column) -> bool:
 def _may_be_numbers(cells: Cells, numbers: Column) -> bool:
     """What is typed as text stays text, unless it plainly holds amounts.
 
-    It does if it is text only because its last reader did not know a `?`, a unit or a decimal comma.
+    It does if its last reader merely did not know a `?`, a unit or a decimal comma.
     """
     if cells.typing is Typing.UNTYPED or any(map(is_amount, cells.distinct.values)):
         return True
