@@ -177,6 +177,20 @@ def test_a_label_that_is_a_measurement(table, cells, regress, is_measured):
     assert data.regress == is_measured == (data.y.dtype == float)
 
 
+def test_many_codes_are_classes_under_a_name_that_says_so(table):
+    codes = {"x": [*SIZE] * 3, "n": np.arange(3 * ROWS) % 30 * 10 + 100}
+    assert table(codes, label="n").regress
+    assert not table({"x": codes["x"], "class": codes["n"]}).regress
+
+
+def test_the_features_can_be_changed_without_changing_their_source(table):
+    frame = pd.DataFrame({"x": SIZE, "n": cycle(1, 2, 3), "class": TWO})
+    for data in (table(frame), load_dataset(frame)):
+        data.X.iloc[0, :] = 99
+        assert data.X.iloc[0].tolist() == [99, 99]
+    assert frame["x"][0] == SIZE[0]
+
+
 @pytest.mark.parametrize("label", ["tree_name", "tree_label"])
 def test_the_label_under_other_names_is_left_out(table, label):
     columns = {"tree_label": cycle(7, 2), "tree_name": TWO, "x": SIZE}

@@ -59,6 +59,10 @@ def test_arff_weights_are_used(arff):
     assert predict(data, [2, "a"], k=4).labels == ["p"]
 
 
+def test_a_last_attribute_that_is_numeric_is_a_measurement(arff):
+    assert arff("{a,b}", "1,a,0.5\n2,b,1.5\n3,b,0.5\n" * 4, "real").regress
+
+
 def test_a_short_arff_row_is_named(arff):
     with pytest.raises(InputError, match="line 7 has 2 values, not 3"):
         arff("{a,b}", "1,a,p\n2,q\n")

@@ -31,6 +31,14 @@ def test_a_pickle_of_0_1_0_gives_the_same_answers(name):
     assert clone(migrated).get_params() == migrated.get_params()
 
 
+@pytest.mark.parametrize("name", ["classifier", "regressor"])
+def test_what_was_stored_in_format_1_gives_the_same_answers(name, tmp_path):
+    case = pickle.loads(gzip.decompress((STORED / "format-1.pickle.gz").read_bytes()))[name]
+    (tmp_path / "a.knn").write_bytes(case["file"])
+    for model in (knn_hy.load_model(tmp_path / "a.knn"), *map(pickle.loads, case["pickles"])):
+        assert model.predict(case["queries"]).tolist() == pytest.approx(case["answers"])
+
+
 def test_its_rows_come_back_unscaled_and_with_their_missing_values():
     rows = pickle.loads(OLD["defaults"]["pickle"]).model.examples.rows
     alcohol = [np.nan if at % 7 == 0 else row[0] for at, row in enumerate(knn_hy.wine())]

@@ -44,6 +44,15 @@ def test_each_command_answers_as_from_the_training_file(run, monkeypatch, option
     assert [run(command.format("model")) for command in commands] == expected
 
 
+@pytest.mark.parametrize("options", [{"label": "mass"}, {"group": "colour", "time": "id"}])
+def test_a_measurement_groups_and_times_are_saved_too(options):
+    model = fit("fruit.csv", **options, output="a.knn")
+    saved = load_model("a.knn")
+    for part in ("rows", "targets", "groups", "times"):
+        np.testing.assert_equal(*(getattr(each.model.examples, part) for each in (model, saved)))
+    assert predict(saved, "fruit.csv").as_csv() == predict(model, "fruit.csv").as_csv()
+
+
 def test_saving_again_gives_the_same_bytes():
     fit("fruit.csv", k=3).save("a.knn")
     load_model("a.knn").save("b.knn")
@@ -63,6 +72,11 @@ def test_predict_takes_any_fitted_model():
         predict(tune("fruit.csv").model, "basket.csv").shares
         == predict("fruit.csv", "basket.csv").shares
     )
+
+
+def test_weights_are_saved():
+    KNNClassifier(2).fit([[0], [1]], ["a", "b"], sample_weight=[0.5, 1.5]).save("a.knn")
+    assert load_model("a.knn").predict_proba([[0]]).tolist() == [[0.25, 0.75]]
 
 
 @pytest.mark.parametrize("labels", [[True, False], [2**60, 3], ["1", 1], [0.5, 1.5], ["é", "\0"]])

@@ -24,6 +24,7 @@ _HINTS = LABEL_NAMES | {
 }
 # These are weaker still. They only speak for a column that is the last already.
 _FAINT_HINTS = {"kind", "type", "sort", "group", "grade", "quality", "rating"}
+_CODE_WORDS = {"class", "category", "species", "kind", "type", "group", "code", "id"}
 
 WELL_FORETOLD = 0.8  # the share of a guess's errors that one other column removes
 SAMPLE_ROWS, SAMPLE_COLUMNS = 1000, 100
@@ -71,13 +72,17 @@ def choose_label(
     raise InputError(f"which column is the label? {doubt}. {choices}. Choose with --label")
 
 
-def is_measurement(label: Column) -> bool:
+def is_measurement(label: Column, is_declared_numeric: bool) -> bool:
     """Whether its numbers are too many, or recur too seldom, to be classes."""
     if not label.is_numeric or _numbers_classes(label):
         return False
+    if is_declared_numeric and (label.distinct > FEW or not label.is_whole):
+        return True
     rows = len(label.present)
-    seldom_recur = 2 * label.distinct > rows >= (FEW if label.is_whole else FEW / 2)
-    return label.distinct > FEW_CLASSES or seldom_recur
+    if 2 * label.distinct > rows >= (FEW if label.is_whole else FEW / 2):
+        return True
+    is_coded = label.is_whole and bool(_CODE_WORDS & set(words_of(label.name)))
+    return label.distinct > FEW_CLASSES and not is_coded
 
 
 def _numbers_classes(column: Column) -> bool:

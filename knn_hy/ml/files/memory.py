@@ -63,7 +63,7 @@ def _table_of_frame(frame: pd.DataFrame) -> Table:
         raise InputError("there are no rows in it")
     check_size(*frame.shape)
     has_header = not frame.columns.equals(pd.RangeIndex(frame.shape[1]))
-    cells = frame.copy(deep=False)
+    cells = frame.copy(deep=pd.__version__.startswith("2."))  # later ones copy when need be
     cells.columns = pd.Index(distinct_names([str(name) if has_header else "" for name in frame]))
     cells.index = pd.RangeIndex(len(frame))
     lines = np.arange(1, len(frame) + 1)

@@ -133,14 +133,13 @@ class _Learner:
         if reading.label is not None:
             return str(reading.label), "as asked"
         taken = {*reading.features, *reading.ignore, reading.group, reading.time}
+        spoken_for = {*taken, *table.roles}
         declared = [name for name in table.roles if table.roles[name] == role.LABEL]
         if len(declared := [name for name in declared if name not in taken]) > 1:
             raise InputError(f"it declares several labels, {listed(declared)}: choose with --label")
         if declared:
             return declared[0], role.META
-        eligible = [
-            self.columns[name] for name in table.names if name not in {*taken, *table.roles}
-        ]
+        eligible = [self.columns[name] for name in table.names if name not in spoken_for]
         non_features = {name for name in self.looks if self.looks[name] != role.FEATURE}
         is_last_meant = reading.regress or (table.has_label_last and table.names[-1] not in taken)
         return choose_label(eligible, non_features - self.wanted, bool(is_last_meant))
@@ -154,7 +153,9 @@ class _Learner:
             if len(column.strays) and column.cells:
                 cause = column.cells.cite(column.strays[0])
                 raise InputError(f"--regress needs numbers, but {column.name} has {cause}")
-        if regress or (regress is None and is_measurement(column)):
+        if regress or (
+            regress is None and is_measurement(column, column.name in self.table.numeric)
+        ):
             return column
         if column.field.kind != "category":
             self.table.restore_text(column.name)
@@ -234,7 +235,7 @@ def _finished_feature(column: Column, rows: Any) -> Column:
     values, (lowest, highest) = column.values, column.span
     varies_by_being_missing = column.field.categories and np.isnan(values).any()
     span = None if np.isnan(lowest) or varies_by_being_missing else (lowest, highest)
-    return Column(replace(column.field, span=span), values)
+    return Column(replace(column.field, span=span), values, column.cells)
 
 
 def _finished_label(label: Column, rows: Any, typing: Typing) -> tuple[Field, pd.Series]:

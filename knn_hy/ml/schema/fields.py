@@ -141,7 +141,14 @@ class Column:
     def series(self) -> pd.Series:
         """Floats, dates or categories."""
         if self.field.kind == "number":
-            return pd.Series(self.values, copy=False)
+            raw = self.cells and self.cells.raw
+            if (
+                isinstance(raw, pd.Series)
+                and raw.dtype == float
+                and np.may_share_memory(raw, self.values)
+            ):
+                return raw  # which pandas knows to copy before anyone changes it
+            return pd.Series(self.values, copy=not self.values.flags.owndata)
         if self.field.kind == "time":
             return pd.Series(np.rint(self.values * 1e6).astype("datetime64[us]"))
         categories = pd.Index([*self.field.categories, *self.unseen], tupleize_cols=False)

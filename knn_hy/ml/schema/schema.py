@@ -49,10 +49,6 @@ class Schema:
         ]
         return cls(tuple(column.field for column in columns), given is not None), stacked(columns)
 
-    @classmethod
-    def of_numbers(cls, width: int) -> "Schema":
-        return cls(tuple(map(Field, range(width))))
-
     @cached_property
     def names(self) -> list[Hashable]:
         return [field.name for field in self.fields]
@@ -148,8 +144,13 @@ def stacked(columns: Sequence[Column]) -> Floats:
 
 
 def as_values(columns: Sequence[Column]) -> pd.DataFrame:
-    arrays = (column.values if column.is_numeric else column.series() for column in columns)
-    frame = pd.DataFrame(dict(enumerate(arrays)), copy=False)
+    def shown(column: Column) -> Any:
+        """A bare array is quicker than a Series, which counts where columns are many."""
+        return (
+            column.values if column.is_numeric and column.values.flags.owndata else column.series()
+        )
+
+    frame = pd.DataFrame(dict(enumerate(map(shown, columns))), copy=False)
     frame.columns = pd.Index([column.field.name for column in columns], tupleize_cols=False)
     return frame
 
