@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.datasets import load_wine
 from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold, TimeSeriesSplit
 
-from knn_hy import InputError, KNNClassifierCV, KNNRegressorCV
+from knn_hy import InputError, KNNClassifierCV, KNNRegressor, KNNRegressorCV
 from knn_hy.ml.model import Examples, Settings, fit_model
 from knn_hy.ml.model.holdout.copies import find_copies
 from knn_hy.ml.model.holdout.folds import forward_splits, shuffled_splits
@@ -82,7 +82,10 @@ def test_copies_do_not_push_tuning_towards_one_neighbour():
     y = X[:, 0] + random.normal(size=150)
     tuned = KNNClassifierCV().fit(X.repeat(2, axis=0), (y > 0).repeat(2))
     assert tuned.best_params_["n_neighbors"] > 9 and min(tuned.errors_.values()) > 0.15
-    assert min(KNNRegressorCV().fit(X.repeat(2, axis=0), y.repeat(2)).errors_.values()) > 0.8
+    tuned = KNNRegressorCV().fit(X.repeat(2, axis=0), y.repeat(2))
+    assert min(tuned.errors_.values()) > 0.8
+    rebuilt = KNNRegressor(**tuned.best_params_).fit(X.repeat(2, axis=0), y.repeat(2))
+    assert np.array_equal(rebuilt.predict_range(X + 0.1), tuned.predict_range(X + 0.1))
 
 
 @pytest.mark.parametrize(("subjects", "each", "cv"), [(60, 5, None), (60, 5, 3), (12, 110, None)])
@@ -90,6 +93,13 @@ def test_tuning_keeps_a_subjects_rows_together(subjects, each, cv):
     X, y, groups = visits(subjects, each)
     assert min(KNNClassifierCV(cv=cv).fit(X, y).errors_.values()) < 0.05
     assert min(KNNClassifierCV(cv=cv).fit(X, y, groups=groups).errors_.values()) > 0.2
+
+
+def test_tuning_tests_rows_in_date_order_on_the_future():
+    y = np.random.default_rng(0).permutation(np.arange(20) % 2).repeat(10)
+    X = pd.DataFrame({"day": pd.date_range("2020-01-01", periods=200)})
+    assert min(KNNClassifierCV().fit(X, y).errors_.values()) > 0.25
+    assert min(KNNClassifierCV(cv=5).fit(X, y).errors_.values()) < 0.1
 
 
 def test_tuning_takes_a_splitter():

@@ -13,12 +13,10 @@ from knn_hy.ml.files import Dataset
 from knn_hy.ml.model import Examples
 from knn_hy.ml.model.examples import group_codes
 from knn_hy.ml.model.holdout.groups import joined
+from knn_hy.ml.model.holdout.time_order import if_in_order
 
 FEWEST_SUBJECTS = 3
 LARGEST_SUBJECT = 0.8  # as a share of the rows
-FEWEST_DATED_ROWS = 10
-COMMONEST_DATE = 0.5  # as a share of the rows
-IN_ORDER = 0.99  # the correlation between a row's place in the file and its place in time
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,9 @@ def holding_of(data: Dataset, examples: Examples, groups: Any, shuffle: bool) ->
     else:
         subjects, groups = _subjects(data, examples)
     if times is None and not shuffle:
-        dated = ((name, _if_in_order(dates)) for name, dates in data.date_columns.items())
+        dated = (
+            (name, if_in_order(_as_numbers(dates))) for name, dates in data.date_columns.items()
+        )
         date, times = next((each for each in dated if each[1] is not None), (None, None))
     return Holding(subjects, groups, date, times)
 
@@ -95,14 +95,6 @@ def _can_be_held_out(groups: Integers, examples: Examples) -> bool:
     return len(np.unique(examples.targets * len(sizes) + groups)) > len(examples.classes)
 
 
-def _if_in_order(dates: pd.Series) -> Floats | None:
-    """The dates as seconds if the rows run by them, either way. A missing one is as above."""
-    if dates.count() < FEWEST_DATED_ROWS:
-        return None
+def _as_numbers(dates: pd.Series) -> Floats:
     numbers = dates if dates.dtype == float else (dates - dates.min()).dt.total_seconds()
-    times: Floats = numbers.ffill().bfill().to_numpy(np.float64)
-    if np.unique(times, return_counts=True)[1].max() > COMMONEST_DATE * len(times):
-        return None
-    orders = (keys.argsort(kind="stable") for keys in (times, -times))
-    places = np.arange(len(times))
-    return times if any(np.corrcoef(order, places)[0, 1] > IN_ORDER for order in orders) else None
+    return np.asarray(numbers, dtype=np.float64)

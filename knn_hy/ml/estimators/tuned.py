@@ -13,6 +13,7 @@ from knn_hy.ml.estimators.shell import Classifying, Fitted, Regressing, Shell
 from knn_hy.ml.model import Classifier, Examples, Model, Regressor, fit_model
 from knn_hy.ml.model.holdout.copies import with_copies_together
 from knn_hy.ml.model.holdout.folds import given_splits, shuffled_splits
+from knn_hy.ml.model.holdout.time_order import with_times
 from knn_hy.ml.schema import is_sparse
 from knn_hy.ml.settings import check_jobs, is_whole
 from knn_hy.ml.tuning import choose_settings
@@ -37,7 +38,7 @@ class SelfTuning(Shell[Fitted]):
         generator, splits = self._generator(), None
         if self.cv is not None and not is_whole(self.cv):
             splits = given_splits(self.cv, examples)
-        examples = with_copies_together(examples)
+        examples = with_copies_together(with_times(examples) if self.cv is None else examples)
         if is_whole(self.cv):
             splits = shuffled_splits(examples, self.cv, generator.randint(2**31))
         choice = choose_settings(
@@ -73,7 +74,8 @@ class SelfTuning(Shell[Fitted]):
 class KNNClassifierCV(Classifying, SelfTuning[Classifier]):
     """A `KNNClassifier` whose k, distance and vote weighting are chosen by leave-one-out.
 
-    A row is left out together with its copies, and with the other rows of its group.
+    A row is left out together with its copies, and with the other rows of its group. Rows
+    that run in the order of a date among the features are tested on the future instead.
 
     Parameters
     ----------

@@ -14,7 +14,7 @@ from knn_hy.ml.engine import Floats, Integers, Metric
 from knn_hy.ml.model.averaging import averages, spreads
 from knn_hy.ml.model.descent import relevance_to_numbers
 from knn_hy.ml.model.encoding import LearntMap
-from knn_hy.ml.model.examples import LARGEST
+from knn_hy.ml.model.examples import LARGEST, Examples
 from knn_hy.ml.model.fitted import Model, Queries
 from knn_hy.ml.model.holdout.copies import with_copies_together
 from knn_hy.ml.model.holdout.folds import PERIODS, forward_splits
@@ -110,7 +110,7 @@ class Regressor(Model):
     def _held_out_misses(self) -> tuple[Floats, Floats]:
         """The error and the spread for some training rows, each taken as if it were new."""
         model = copy.copy(self)
-        model.examples = examples = with_copies_together(self.examples)
+        model.examples = examples = self._together
         if examples.times is not None and (found := model._misses_going_forward(examples.times)):
             return found
         if (most := model.most_k(leaving_out=True)) < 1:
@@ -140,16 +140,22 @@ class Regressor(Model):
             raise InputError(f"A number to predict must lie within ±{LARGEST:g}.")
         self._trend, amounts = None, examples.targets
         if teachers is not None and settings.adjust:
-            self._trend = Trend(examples, teachers, self.encoding.column_weights.nonzero()[0])
+            self._trend = Trend(self._together, teachers, self.encoding.column_weights.nonzero()[0])
             amounts = amounts - self._trend.at(examples.rows)
         if teachers is None or not settings.learn or not isinstance(metric, Metric):
             return None, amounts
         if "relevance" not in self.learnt:
-            groups = teachers if examples.groups is None else examples.groups[teachers]
+            together = self._together.groups
+            groups = teachers if together is None else together[teachers]
             self.learnt["relevance"] = relevance_to_numbers(
                 self.encoding.points[teachers], amounts[teachers], groups, metric, self.n_jobs
             )
         return Weighting(self.learnt["relevance"], metric), amounts
+
+    @cached_property
+    def _together(self) -> Examples:
+        """A copy would make any trend, weights or range look right, so it joins its original."""
+        return with_copies_together(self.examples)
 
     @cached_property
     def _floor(self) -> float:
