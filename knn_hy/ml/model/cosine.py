@@ -13,13 +13,15 @@ SAME_DIRECTION = 1e-14  # rounding alone sets two rows of length 1 this far apar
 class Directions:
     """A map that keeps each row's direction alone. A category enters as an indicator.
 
-    A row of zeros has no direction, so it gets one of its own, at right angles to all others.
+    A row of zeros has no direction, so it gets one of its own, at right angles to all others. Of
+    the training `rows`, only the categories are looked at.
     """
 
     def __init__(self, rows: Floats, metric: Metric) -> None:
         self._indicators = Indicators(rows, metric, len(rows))
-        self.sources = np.append(self._indicators.sources, rows.shape[1] - 1)
-        if len(rows) * (len(self.sources) - rows.shape[1]) > MOST_SPARSE_CELLS:
+        width = len(metric.mismatch_costs)
+        self.sources = np.append(self._indicators.sources, width - 1)
+        if len(rows) * (len(self.sources) - width) > MOST_SPARSE_CELLS:
             raise InputError(
                 f"Under metric='cosine', the categories take over {MOST_SPARSE_CELLS:,} cells."
             )

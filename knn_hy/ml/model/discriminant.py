@@ -8,7 +8,6 @@ from knn_hy.ml.model.indicators import Indicators
 
 MOST_CATEGORIES = 50
 MOST_COORDINATES = 2000
-ROWS_AT_ONCE = 4096
 LEAST_SHRINKAGE = 0.002
 OTHER_DIRECTIONS = 0.5
 
@@ -40,12 +39,8 @@ class Discriminant:
         self.weights /= self.weights.max() or 1.0
 
     def apply(self, rows: Floats) -> Floats:
-        mapped = np.empty((len(rows), len(self.sources)))
-        for start in range(0, len(rows), ROWS_AT_ONCE):
-            part = slice(start, start + ROWS_AT_ONCE)
-            # Not `@`: BLAS rounds a row by its place in the batch, so equal rows would part.
-            points = self._indicators.expand(rows[part])
-            np.einsum("ij,jk->ik", points, self._map, out=mapped[part])
+        # Not `@`: BLAS rounds a row by its place in the batch, so equal rows would part.
+        mapped: Floats = np.einsum("ij,jk->ik", self._indicators.expand(rows), self._map)
         return mapped
 
 

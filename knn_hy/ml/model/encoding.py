@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from typing import Any, Protocol
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Integers, Metric, Norm, RowFunction
+from knn_hy.ml.model.blocks import over_blocks
 from knn_hy.ml.model.examples import LARGEST, Examples, extent_of
 from knn_hy.ml.model.filling import filler
 from knn_hy.ml.model.ranks import Ranks
@@ -149,17 +150,31 @@ class LearntMap(Map, Protocol):
 
 
 class Mapped:
-    """Stands in for `inner`, with its points and queries passed through a map."""
+    """Stands in for an `encoding`, with its points and queries passed through some `maps`."""
 
-    def __init__(self, inner: "Space", change: Map, noise: float | None = None) -> None:
-        self._inner, self._map = inner, change
-        self.metric: Metric | RowFunction = change.metric
-        self.sources: Integers = inner.sources[change.sources]
-        self.points: Floats = change.apply(inner.points)
-        self.noise: float = inner.noise if noise is None else noise  # no map stretches a distance
+    def __init__(
+        self, encoding: Encoding, maps: list[Map], noise: float, n_jobs: int | None
+    ) -> None:
+        self._encoding, self._maps, self._n_jobs = encoding, maps, n_jobs
+        self.metric: Metric | RowFunction = maps[-1].metric
+        self.noise = noise
+        self.sources: Integers = encoding.sources
+        for each in maps:
+            self.sources = self.sources[each.sources]
+        self.points = self._apply(encoding.points)
 
     def encode(self, rows: Floats, first_row: int = 0) -> Floats:
-        return self._map.apply(self._inner.encode(rows, first_row))
+        return self._apply(self._encoding.encode(rows, first_row))
+
+    def _apply(self, points: Floats) -> Floats:
+        """In blocks, so that a wide table is not held once more for each step."""
+        mapped = np.empty((len(points), len(self.sources)))
+
+        def map_block(block: slice) -> None:
+            mapped[block] = reduce(lambda part, each: each.apply(part), self._maps, points[block])
+
+        over_blocks(map_block, mapped.shape, self._n_jobs)
+        return mapped
 
 
 Space = Encoding | Mapped

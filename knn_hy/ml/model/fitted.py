@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Integers, Metric
 from knn_hy.ml.model.cosine import Directions
-from knn_hy.ml.model.encoding import ROUNDING, Encoding, LearntMap, Mapped, Space
+from knn_hy.ml.model.encoding import ROUNDING, Encoding, LearntMap, Map, Mapped, Space
 from knn_hy.ml.model.examples import Examples, densified
 from knn_hy.ml.model.neighbors import Finder, Neighbors, Request
 from knn_hy.ml.model.novelty import flags_of, near_enough, too_lonely
@@ -183,6 +183,7 @@ class Model:
         for positions, model in self._untaught_by(only):
             request = Request(k, margin, self.n_jobs, partial(receive, model), listed)
             model.finder.find_own(positions, self.examples.groups, request)
+            del model, request  # before the next is built
 
     def _untaught_by(self, only: Integers | None) -> Iterator[tuple[Integers, Self]]:
         """The training rows in lots, each with a model that has learnt nothing from them."""
@@ -199,13 +200,17 @@ class Model:
 
     def _build(self, teachers: Integers | None) -> None:
         self._map, amounts = self._learn(teachers)
-        space: Space = Mapped(self.encoding, self._map) if self._map else self.encoding
-        cosine = self.settings.metric == "cosine"
-        if cosine and isinstance(space.metric, Metric):
-            space = Mapped(space, Directions(space.points, space.metric), ROUNDING)
-        self.space = space
+        encoding, cosine = self.encoding, self.settings.metric == "cosine"
+        maps: list[Map] = [self._map] if self._map else []
+        metric = self._map.metric if self._map else encoding.metric
+        if cosine and isinstance(metric, Metric):
+            maps.append(Directions(encoding.points, metric))
+        noise = ROUNDING if cosine else encoding.noise  # no learnt map stretches a distance
+        self.space: Space = Mapped(encoding, maps, noise, self.n_jobs) if maps else encoding
         may_vote = None if self.row_weights is None else self.row_weights > 0
-        self.finder = Finder(space, self._kinds, amounts=amounts, may_vote=may_vote, cosine=cosine)
+        self.finder = Finder(
+            self.space, self._kinds, amounts=amounts, may_vote=may_vote, cosine=cosine
+        )
 
     def _learn(self, teachers: Integers | None) -> tuple[LearntMap | None, Floats | None]:
         """The map that `learn` asks for, and the amounts that neighbours are to come with."""
