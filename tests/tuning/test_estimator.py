@@ -141,7 +141,7 @@ def test_large_data_is_tuned_on_a_seeded_sample_and_fitted_whole(generator, monk
 def test_the_sample_is_bounded(columns, classes):
     labels = np.arange(200_000) % classes
     table = np.broadcast_to(1.0, (len(labels), columns))
-    examples = Examples(Schema.of_numbers(columns), table, labels, np.arange(classes))
+    examples = Examples(Schema.learn(table[:1])[0], table, labels, np.arange(classes))
     rows = sample.tuning_rows(examples, np.random.RandomState(0))
     sizes = np.unique(labels[rows], return_counts=True)[1]
     assert len(rows) <= 5000 and len(rows) ** 2 * columns <= 2e9
