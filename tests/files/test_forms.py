@@ -129,7 +129,10 @@ def test_lines_count_titles_blank_rows_and_breaks_in_cells(load):
     assert 'Skipped line 1 ("Title"): not part of the table.' in data.notes
 
 
-def test_faults_beyond_the_first_lines(load):
+@pytest.mark.parametrize("is_large", [False, True])
+def test_faults_beyond_the_first_lines(load, monkeypatch, is_large):
+    if is_large:
+        monkeypatch.setattr("knn_hy.ml.files.contents.MAPPED_FROM", 1)
     rows = [f"{n}.5,{n % 7},{'ab'[n % 2]}" for n in range(9000)]
     rows[8000] = "oops,NA,a"
     data = load("\n".join(["x,z,class", *rows]))

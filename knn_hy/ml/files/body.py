@@ -1,6 +1,7 @@
 """Parse the data rows of delimited text, and see that none has too many cells or too few."""
 
 import io
+import warnings
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from statistics import mode
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from knn_hy.errors import InputError
 from knn_hy.ml.display import counted
-from knn_hy.ml.files.contents import Bytes, decoded, not_text
+from knn_hy.ml.files.contents import Bytes, MappedFile, decoded, not_text
 from knn_hy.ml.files.separators import Record, line_start, records
 from knn_hy.ml.files.table import LEAST_FILLED, MOST_THREADS, check_size, on_all_cores
 
@@ -21,9 +22,10 @@ COLUMNS_TO_A_PIECE = (
     200  # pandas spends time on each column of each piece, so wider ones are longer
 )
 
-# Before 3.1, pandas drops the digits after the 17th unless it is told not to, zeros included.
-_HAS_EXACT_FLOATS = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
-_EXACT_FLOATS: dict[str, Any] = {} if _HAS_EXACT_FLOATS else {"float_precision": "round_trip"}
+# From 3.1, pandas reads a file on all cores by itself. Before, it also dropped the digits after
+# the 17th, zeros included, unless it was told not to.
+_HAS_NEW_PARSER = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
+_EXACT_FLOATS: dict[str, Any] = {} if _HAS_NEW_PARSER else {"float_precision": "round_trip"}
 
 
 class Shapes(NamedTuple):
@@ -71,14 +73,25 @@ class Body:
         pandas stores text fastest when left to find that it is text, as in columns of `words`.
         """
         pieces = self._pieces()
-        shapes = self._shapes(pieces)
-        every = range(self.width)
-        parts = on_all_cores(lambda piece: self._read(piece, every, plain, words), pieces)
-        kinds = zip(*([dtype.kind for dtype in part.dtypes] for part in parts), strict=True)
-        # Words among numbers, or only numbers where words began, and the column is read again.
-        spoilt = [
-            at for at, kind in enumerate(kinds) if set(kind) - set("iuf" if at in plain else "O")
-        ]
+        shapes, parts = self._shapes(pieces), []
+        words = words if _HAS_NEW_PARSER else ()
+        is_even = all(piece.is_even for piece in pieces)
+        if isinstance(self.data, MappedFile) and is_even and _HAS_NEW_PARSER:
+            parts = [self._read_file(self.data, plain, words)]
+        if not parts or len(parts[0]) != len(shapes.lines):
+            parts = on_all_cores(
+                lambda each: self._read(each, range(self.width), plain, words), pieces
+            )
+
+        def is_spoilt(position: int, dtype: Any) -> bool:
+            """By words among numbers, or by numbers alone where words began."""
+            if position in plain:
+                return dtype.kind not in "iuf"
+            return position in words and not isinstance(dtype, pd.StringDtype)
+
+        spoilt = sorted(
+            {at for part in parts for at, dtype in enumerate(part.dtypes) if is_spoilt(at, dtype)}
+        )
         cells = _joined(parts)
         if spoilt:
             cells[spoilt] = self.text(spoilt)
@@ -170,25 +183,37 @@ class Body:
             text = decoded(bytes(text)).encode()
         # pandas takes the number of columns from the first line.
         text = b"".join([(self.separator.join("x" * self.width) + "\n").encode(), text])
+        some = None if piece.is_even and len(used) == self.width else list(used)
+        options = {"header": 0, "usecols": some, "skipinitialspace": b" " in text}
+        return self._parsed(io.BytesIO(text), numeric, words, low_memory=False, **options)
+
+    def _read_file(
+        self, file: MappedFile, numeric: Collection[int], words: Collection[int]
+    ) -> pd.DataFrame:
+        """The quickest way, for a file that needs no mending: it copies nothing."""
+        has_spaces = file.find(b" ", line_start(file, self.line - 1)) >= 0
+        options = {"header": None, "skiprows": self.line - 1, "skipinitialspace": has_spaces}
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            return self._parsed(file.path, numeric, words, compression=None, **options)
+
+    def _parsed(
+        self, source: Any, numeric: Collection[int], words: Collection[int], **options: Any
+    ) -> pd.DataFrame:
         marks: dict[Any, Any] = dict.fromkeys(numeric, tuple(self.missing))
-        texts = set(used) - set(numeric) - set(words)
+        texts = set(range(self.width)) - {*numeric, *words}
         try:
             part: pd.DataFrame = pd.read_csv(
-                io.BytesIO(text),
+                source,
                 sep=self.separator,
-                header=0,
                 names=range(self.width),
-                usecols=None if piece.is_even and len(used) == self.width else list(used),
                 index_col=False,
-                dtype=object if len(texts) == len(used) else dict.fromkeys(texts, object),
+                dtype=dict.fromkeys(texts, object) if numeric or words else object,
                 na_values=marks,
                 na_filter=bool(numeric),
                 keep_default_na=False,
                 decimal=self.decimal,
-                skipinitialspace=b" " in text,
                 skip_blank_lines=False,
-                low_memory=False,
-                **_EXACT_FLOATS,
+                **options | _EXACT_FLOATS,
             )
         except pd.errors.ParserError:
             raise InputError("a quotation mark is not closed") from None

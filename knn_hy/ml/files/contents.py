@@ -33,7 +33,12 @@ MAPPED_FROM = (
 )  # bytes; to copy a large file into memory takes a quarter as long as to parse it
 UNPACKED_AT_ONCE = 2**27  # bytes; more are counted before they are kept
 
-Bytes = bytes | mmap.mmap
+
+class MappedFile(mmap.mmap):
+    path: Path
+
+
+Bytes = bytes | MappedFile
 
 
 def is_model(start: bytes) -> bool:
@@ -63,7 +68,9 @@ def _bytes(path: FilePath) -> Bytes:
         with file.open("rb") as stream:
             with suppress(OSError):
                 if size >= MAPPED_FROM:
-                    return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+                    mapped = MappedFile(stream.fileno(), 0, access=mmap.ACCESS_READ)
+                    mapped.path = file
+                    return mapped
             data = stream.read(MAX_BYTES + 1)
     check_bytes(len(data))
     return data

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 
@@ -113,11 +112,11 @@ def _refuse_other_formats(suffix: str, start: bytes) -> None:
 
 
 def _read_parquet(data: bytes) -> Table:
-    if not find_spec("pyarrow"):
-        raise InputError("Parquet files need pyarrow: run pip install pyarrow")
-    from pyarrow import ArrowException
-    from pyarrow.parquet import ParquetFile
-
+    try:
+        from pyarrow import ArrowException
+        from pyarrow.parquet import ParquetFile
+    except ImportError:
+        raise InputError("Parquet files need pyarrow: run pip install pyarrow") from None
     try:
         file = ParquetFile(io.BytesIO(data))
         check_size(file.metadata.num_rows, file.metadata.num_columns)
