@@ -4,6 +4,7 @@ from random import Random
 from typing import Any
 
 from knn_hy.lisp.conditions import LispError
+from knn_hy.lisp.values import FIXNUMS
 
 SBCL_SEED = 5489
 _WORD = 2**32
@@ -31,13 +32,23 @@ class RandomState:
         if isinstance(limit, float):
             high = self._bits(31) >> 11
             return limit * ((high << 32 | self._bits(32)) / 2**52)
-        while (number := self._bits((limit - 1).bit_length())) >= limit:
+        while (number := self._candidate(limit)) >= limit:
             pass
         return number
 
+    def _candidate(self, limit: int) -> int:
+        size = (limit - 1).bit_length()
+        if limit < FIXNUMS.stop or limit == 1 << size:
+            return self._bits(size)
+        # Of a large number, SBCL draws the top word first, and no more if that is too great.
+        top = self._bits(32) << size - 32
+        return top if top > limit else top | self._bits(size - 32)
+
     def _bits(self, count: int) -> int:
-        """The low `count` bits of as many 32-bit words as that takes."""
+        """`count` random bits: the lowest 64 first, and of each 64 the higher word first."""
         number = 0
-        for _ in range(0, count, 32):
-            number = number << 32 | self._twister.getrandbits(32)
+        for shift in range(0, count, 64):
+            word = self._twister.getrandbits(32)
+            is_double = count - shift > 32
+            number |= (word << 32 | self._twister.getrandbits(32) if is_double else word) << shift
         return number % (1 << count)

@@ -11,6 +11,7 @@ from hy.models import Symbol as HySymbol
 from knn_hy.lisp.conditions import Unsupported
 
 LONGEST_LIST = 10_000_000
+FIXNUMS = range(-(2**62), 2**62)  # the integers that SBCL holds in one word
 
 
 class Printed:

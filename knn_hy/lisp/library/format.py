@@ -208,7 +208,7 @@ class _Formatter:
     def exponential(self, d: Directive, width: int = 0, decimals: int = 0, places: int = 1) -> str:
         if not is_number(value := self.take()):
             return Printer(escape=False).text(value)
-        return digits.exponential(float(value), decimals, places, d.at).rjust(width)
+        return digits.exponential(float(value), width, decimals, places, d.at).rjust(width)
 
     def money(
         self, d: Directive, decimals: int = 2, least: int = 1, width: int = 0, pad: str = " "

@@ -36,6 +36,8 @@ def _rounded(number: float, decimals: int) -> Decimal:
     shortest = Decimal(repr(abs(number)))
     if -int(shortest.as_tuple().exponent) <= decimals:
         return shortest
+    if not decimals and abs(number) % 10 == 0.5 and abs(number) > 1:
+        return Decimal(int(abs(number)))  # of 10 and 11, SBCL takes the one with fewer digits
     unit = Decimal(1).scaleb(-min(decimals, _MOST_DECIMALS))
     return Decimal(abs(number)).quantize(unit, context=_WIDE_ENOUGH)
 
@@ -47,13 +49,22 @@ def split_at_point(number: float, decimals: int | None) -> tuple[str, str]:
     return whole.lstrip("0"), fraction.rstrip("0").ljust(decimals or 0, "0")
 
 
+def _to_fit(number: float, digits: int) -> tuple[str, str]:
+    """As `split_at_point`, with that many `digits` in all, unless there is room for none."""
+    whole, fraction = split_at_point(number, None)
+    if digits > 0:
+        decimals = digits - len(whole)
+        would_carry = len(split_at_point(number, max(decimals, 0))[0]) > len(whole)
+        whole, fraction = split_at_point(number, max(decimals + would_carry, 0))
+    return whole, fraction.rstrip("0") or "0" * (not whole)
+
+
 def fixed(number: float, width: int | None, decimals: int | None, always_sign: bool) -> str:
     """What ~F prints, before any padding."""
     prefix = sign(number, always_sign)
     whole, fraction = split_at_point(number, decimals)
     if width is not None and decimals is None:
-        whole, fraction = split_at_point(number, max(width - len(prefix + whole) - 1, 0))
-        fraction = fraction.rstrip("0")
+        whole, fraction = _to_fit(number, width - len(prefix) - 1)
     room = 2 if width is None else width - len(f"{prefix}{whole}.{fraction}")
     wants_zero_after = not fraction and decimals != 0
     if not whole and (room > 0 or wants_zero_after):
@@ -61,10 +72,10 @@ def fixed(number: float, width: int | None, decimals: int | None, always_sign: b
     return f"{prefix}{whole}.{'0' if wants_zero_after and room > 0 else fraction}"
 
 
-def exponential(number: float, decimals: int, exponent_digits: int, always_sign: bool) -> str:
-    """What ~E prints, before any padding."""
+def exponential(number: float, width: int, decimals: int, places: int, always_sign: bool) -> str:
+    """What ~E prints, before any padding. SBCL rounds the number once it is scaled below 1."""
     exponent = Decimal(repr(number)).adjusted() if number else 0
-    rounded = _rounded(number, decimals - exponent)
-    exponent = rounded.adjusted() if number else 0
-    mantissa = f"{rounded.scaleb(-exponent):.{decimals}f}" + "." * (not decimals)
-    return f"{sign(number, always_sign)}{mantissa}e{exponent:+0{exponent_digits + 1}}"
+    scaled = _rounded(float(Decimal(number).scaleb(-exponent - 1)), decimals + 1).scaleb(1)
+    mantissa = f"{scaled:.{decimals}f}{'.' * (not decimals)}"
+    text = f"{sign(number, always_sign)}{mantissa}e{exponent:+0{places + 1}}"
+    return text.replace("0.", ".") if not number and 0 < width < len(text) else text

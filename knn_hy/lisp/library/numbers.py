@@ -15,11 +15,10 @@ from knn_hy.lisp.environment import running
 from knn_hy.lisp.equality import NUMBERS
 from knn_hy.lisp.library.arguments import as_count, as_integer, wrong_type
 from knn_hy.lisp.printer import lisp_repr
-from knn_hy.lisp.values import Values, symbol
+from knn_hy.lisp.values import FIXNUMS, Values, symbol
 from knn_hy.lisp.words import CONSTANTS, defun, many_values
 
 MOST_BITS = 50_000_000
-FIXNUMS = range(-(2**62), 2**62)
 _PLAIN = frozenset({int, float})
 
 CONSTANTS.update(

@@ -74,12 +74,14 @@ def _merge_sorted(pairs: list[Cons], before: Before) -> list[Cons]:
 
 def _heap_sorted(heap: list[Any], before: Before) -> list[Any]:
     def sift_down(root: int, size: int) -> None:
-        while (child := 2 * root + 1) < size:
-            if child + 1 < size and not is_nil(before(heap[child], heap[child + 1])):
-                child += 1
-            if is_nil(before(heap[root], heap[child])):
+        while True:
+            largest = root
+            for child in range(2 * root + 1, min(2 * root + 3, size)):
+                if not is_nil(before(heap[largest], heap[child])):
+                    largest = child
+            if largest == root:
                 return
-            heap[root], heap[child], root = heap[child], heap[root], child
+            heap[root], heap[largest], root = heap[largest], heap[root], largest
 
     for root in reversed(range(len(heap) // 2)):
         sift_down(root, len(heap))

@@ -21,10 +21,11 @@ from knn_hy.lisp.library.arguments import (
     string_of,
     wrong_type,
 )
-from knn_hy.lisp.library.numbers import FIXNUMS, as_float, is_number
+from knn_hy.lisp.library.numbers import as_float, is_number
 from knn_hy.lisp.printer import brief
 from knn_hy.lisp.streams import Stream
 from knn_hy.lisp.values import (
+    FIXNUMS,
     NIL,
     Array,
     Char,

@@ -9,7 +9,8 @@ from knn_hy.lisp.compiler import Compiler, Source
 from knn_hy.lisp.compiler.lambda_lists import destructured
 from knn_hy.lisp.environment import Environment
 from knn_hy.lisp.forms import defmacro, fill, malformed, parts, split_body
-from knn_hy.lisp.library.arguments import as_integer, as_list
+from knn_hy.lisp.library.arguments import as_integer, as_list, is_symbol
+from knn_hy.lisp.printer import brief
 from knn_hy.lisp.reader import Reader
 from knn_hy.lisp.values import Cons, gensym, linked, symbol
 from knn_hy.lisp.words import MACROS, Function, defun
@@ -96,7 +97,10 @@ def declarations(body: Any) -> Any:
 @defun("%statements")
 def statements(body: Any) -> Any:
     """The forms of a loop's body. An atom there is a tag for `go`, and does not run."""
-    return linked([form for form in split_body(parts(body))[2] if type(form) is Cons])
+    forms = split_body(parts(body))[2]
+    if strays := [form for form in forms if not (type(form) in (Cons, int) or is_symbol(form))]:
+        raise malformed(f"{brief(strays[0])} cannot stand alone in the body of a loop")
+    return linked([form for form in forms if type(form) is Cons])
 
 
 defun("%list")(lambda value: as_list(value))
