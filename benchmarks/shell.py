@@ -16,15 +16,15 @@ from pathlib import Path
 from statistics import median
 
 import pexpect
-from knn_hy.image.image import Image
 
 import knn_hy
+from knn_hy.shell.workspace import Workspace
 from knn_hy.study.copy import load_copy
 from knn_hy.terminal import aligned
 
 ROUNDS = 9
 TABLE = "(make-table (map 'list (lambda (w) (cons (read-label w) (classify w train 4))) data))"
-SBCL_REPEATS = 20  # its clock ticks in milliseconds
+SBCL_REPEATS = 100  # its clock ticks in milliseconds
 
 
 def first_prompt(command: str, prompt: str) -> float:
@@ -38,16 +38,19 @@ def first_prompt(command: str, prompt: str) -> float:
     return seconds
 
 
-def sbcl_table(definitions: dict[str, str]) -> float:
-    program = f"""(require :asdf) (asdf:load-system :cl-ppcre)
-        {definitions["read-data"]}
+def program(definitions: dict[str, str]) -> str:
+    return f"""{definitions["read-data"]}
         (defvar data (read-data "wine.csv")) (defvar N (length data))
-        {" ".join(text for name, text in definitions.items() if name != "read-data")}
+        {" ".join(text for name, text in definitions.items() if name != "read-data")}"""
+
+
+def sbcl_table(definitions: dict[str, str]) -> float:
+    timing = f"""(require :asdf) (asdf:load-system :cl-ppcre) {program(definitions)}
         (let ((start (get-internal-real-time)))
           (dotimes (i {SBCL_REPEATS}) {TABLE})
           (print (float (/ (- (get-internal-real-time) start) internal-time-units-per-second))))"""
     printed = subprocess.check_output(
-        ["sbcl", "--script"], input=program, text=True, cwd=Path(__file__).parents[1]
+        ["sbcl", "--script"], input=timing, text=True, cwd=Path(__file__).parents[1]
     )
     return float(printed.split()[-1]) / SBCL_REPEATS
 
@@ -62,7 +65,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("article")
     definitions = load_copy(parser.parse_args().article).definitions
-    image, wine = Image(), knn_hy.wine()
+    port, pasted, wine = Workspace(), Workspace(), knn_hy.wine()
+    pasted.evaluate(program(definitions))
     train = knn_hy.sample(wine, 45)
 
     def from_python() -> object:
@@ -71,15 +75,16 @@ def main() -> None:
     runs: dict[str, Callable[[], float]] = {
         "first prompt": partial(first_prompt, "knn-hy", "knn>"),
         "ptpython": partial(first_prompt, "ptpython", ">>>"),
-        "k = 4 table, at the prompt": partial(timed, lambda: image.evaluate(TABLE)),
-        "k = 4 table, from Python": partial(timed, from_python),
+        "k = 4 table, the article's Lisp pasted": partial(timed, lambda: pasted.evaluate(TABLE)),
+        "k = 4 table, the Hy port at the prompt": partial(timed, lambda: port.evaluate(TABLE)),
+        "k = 4 table, the Hy port from Python": partial(timed, from_python),
         "SBCL": partial(sbcl_table, definitions),
     }
     rounds = [{name: run() for name, run in runs.items()} for _ in range(ROUNDS)]
     ms = {name: 1000 * median(times[name] for times in rounds) for name in runs}
     peers = {name: "SBCL" if "table" in name else "ptpython" for name in runs}
     rows = [
-        [name, peer, f"{ms[name]:.0f}", f"{ms[peer]:.1f}", f"{ms[name] / ms[peer]:.2f}"]
+        [name, peer, f"{ms[name]:.1f}", f"{ms[peer]:.1f}", f"{ms[name] / ms[peer]:.2f}"]
         for name, peer in peers.items()
         if name not in ("SBCL", "ptpython")
     ]

@@ -5,11 +5,16 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from knn_hy.errors import InputError, MissingExtraError, described
 from knn_hy.outfiles import notice_short_writes
 from knn_hy.textfiles import decode, read_text
+
+if TYPE_CHECKING:
+    from knn_hy.shell.session import Session
 
 _ML_COMMANDS = {
     "evaluate": "score k-NN on your own file",
@@ -71,26 +76,38 @@ def _dispatch(argv: list[str]) -> int:
 
 
 def _shell(options: argparse.Namespace) -> int:
-    from knn_hy.shell.language import HY, LISP
-    from knn_hy.shell.session import Session
-
-    session = Session(options.article, options.traceback, HY if options.hy else LISP)
-    is_prompt = options.command is None and options.forms is None and sys.stdin.isatty()
-    for file in options.load:
-        # At the prompt, the user can mend the file and load it again.
-        if session.run_batch(read_text(file), file, echo=False) and not is_prompt:
-            return 1
+    if options.command is None and options.forms is None and sys.stdin.isatty():
+        return _prompt(options)
+    session = _session(options)
+    if not _load_files(session, options.load):
+        return 1
     if options.command == "run":
         sys.argv = [options.file, *options.arguments]
         return session.run_batch(read_text(options.file), options.file, echo=False)
     if options.forms is not None:
         return session.run_batch(options.forms)
-    if not is_prompt:
-        return session.run_batch(decode(sys.stdin.buffer, "standard input"), "<stdin>")
+    return session.run_batch(decode(sys.stdin.buffer, "standard input"), "<stdin>")
+
+
+def _prompt(options: argparse.Namespace) -> int:
     from knn_hy.shell.repl import interact
 
+    session = cache(partial(_session, options))
+    if options.load or options.article:  # any error comes now, and the user can then mend the file
+        _load_files(session(), options.load)
     interact(session, vi=options.vi)
     return 0
+
+
+def _session(options: argparse.Namespace) -> "Session":
+    from knn_hy.shell.language import HY, LISP
+    from knn_hy.shell.session import Session
+
+    return Session(options.article, options.traceback, HY if options.hy else LISP)
+
+
+def _load_files(session: "Session", files: list[str]) -> bool:
+    return all(session.run_batch(read_text(file), file, echo=False) == 0 for file in files)
 
 
 def _parser() -> argparse.ArgumentParser:

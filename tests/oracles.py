@@ -38,19 +38,24 @@ def article_forms(shared):
 
 def sbcl(forms, folder):
     """What a fresh SBCL, reading doubles, prints for each of `forms`."""
+    return [squeezed(text) for text in sbcl_transcript("\n".join(forms), folder).split("@@@")[:-1]]
+
+
+def sbcl_transcript(program, folder, setup=""):
+    """What `program` prints, with each form's values and then @@@."""
     if not shutil.which("sbcl"):
         pytest.skip("needs SBCL")
     shutil.copy(ROOT / "wine.csv", folder)
-    (folder / "forms.lisp").write_text("\n".join(forms))
+    (folder / "forms.lisp").write_text(program)
     (folder / "driver.lisp").write_text(
-        """(require :asdf)
+        f"""(require :asdf)
         (handler-case
             (let ((*standard-output* (make-broadcast-stream))) (asdf:load-system :cl-ppcre))
           (error () (sb-ext:exit :code 77)))
-        (setf *read-default-float-format* 'double-float)
+        (setf *read-default-float-format* 'double-float *print-pretty* t) {setup}
         (with-open-file (in "forms.lisp")
           (loop for form = (read in nil in) until (eq form in)
-                do (format t "~&~s~%@@@~%" (eval form))))"""
+                do (format t "~&~{{~s~%~}}@@@~%" (multiple-value-list (eval form)))))"""
     )
     done = subprocess.run(
         ["sbcl", "--script", "driver.lisp"], cwd=folder, capture_output=True, text=True, timeout=120
@@ -58,7 +63,7 @@ def sbcl(forms, folder):
     if done.returncode == 77:
         pytest.skip("needs cl-ppcre")
     assert done.returncode == 0, done.stderr[-2000:]
-    return [squeezed(text) for text in done.stdout.split("@@@")[:-1]]
+    return done.stdout
 
 
 def squeezed(text):

@@ -54,8 +54,8 @@ def equal(a: Any, b: Any) -> bool:
         if a.car is not b.car and not equal(a.car, b.car):
             return False
         a, b = a.cdr, b.cdr
-    if type(a) is int and type(b) is int:
-        return a == b
+    if type(a) is type(b) is int:
+        return bool(a == b)
     if type(a) in STRINGS and type(b) in STRINGS:
         return str(a) == str(b)
     if type(a) in _LISP_TYPES and type(b) in _LISP_TYPES:

@@ -6,18 +6,18 @@ from typing import Any
 
 import hy
 
-from knn_hy.lisp.library import sequences
+from knn_hy.lisp.library.sequences import map_
 from knn_hy.lisp.values import NIL, Values, is_nil, number_or_word
 from knn_hy.lisp.words import CONSTANTS, FUNCTIONS, Function
 
 
 def words() -> dict[str, Any]:
-    """Each function and constant, by its Hy name. Where Python has the name, Python's stays."""
+    """Each function and constant, by its Hy name. But for `map`, Python's names stay Python's."""
     found: dict[str, Any] = {"t": True, "nil": NIL, **CONSTANTS}
     found |= {name: _one_valued(word.direct) for name, word in FUNCTIONS.items()}
     public = {hy.mangle(name): value for name, value in found.items() if name[0] not in "%("}
     own = {key: value for key, value in public.items() if not hasattr(builtins, key)}
-    return own | {"map": map, "read_field": read_field}
+    return own | {"map": map_, "read_field": read_field}
 
 
 def _one_valued(function: Function) -> Function:
@@ -32,11 +32,11 @@ def _one_valued(function: Function) -> Function:
     return first_value
 
 
-def map(first: Any, *rest: Any, **options: Any) -> Any:
+def either_map(first: Any, *rest: Any, **options: Any) -> Any:
     """Python's `map`, and also the article's (map 'vector f xs), which Python's would reject."""
     if isinstance(first, str) or is_nil(first):
-        return sequences.map_(first, *rest)
-    return builtins.map(first, *rest, **options)
+        return map_(first, *rest)
+    return map(first, *rest, **options)
 
 
 def read_field(text: str) -> Any:

@@ -1,6 +1,7 @@
 """Print values as SBCL does: on one line, or filled to a width and cut to a length."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ import hy
 
 from knn_hy.lisp.conditions import LispError, Unsupported
 from knn_hy.lisp.equality import HashTable
-from knn_hy.lisp.reader import CHARACTER_NAMES, PREFIXES, spells_number, upcase
+from knn_hy.lisp.reader import CHARACTER_NAMES, PREFIXES, upcase
 from knn_hy.lisp.values import (
     NIL,
     Array,
@@ -32,6 +33,7 @@ RIGHT_MARGIN = 80
 _SHORTHANDS = {head: prefix for prefix, head in reversed(PREFIXES.items())}
 _NAMES_OF_CHARACTERS = {named: name for name, named in CHARACTER_NAMES.items()}
 _HY_BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), tuple: ("#(", ")"), set: ("#{", "}")}
+_LOOKS_NUMERIC = re.compile(r"(?=.*\d)[-+\d.^_](?:[-+\d./^_]|(?<![A-Z])[A-Z](?![A-Z]))*(?<![-+])")
 _NEEDS_BARS = frozenset(" \t\n\r\f()'\"`,;|\\#")
 # Where SBCL takes a list for code, and so writes an empty list as () rather than NIL.
 _EMPTY_LIST_AT = dict.fromkeys(["defun", "defmacro"], 2) | dict.fromkeys(
@@ -210,7 +212,7 @@ def _float_text(number: float) -> str:
 def _symbol_text(name: str) -> str:
     has_package = ":" in name.removeprefix("PPCRE:")
     is_plain = name.strip(".") and name == upcase(name) and _NEEDS_BARS.isdisjoint(name)
-    if is_plain and not has_package and not spells_number(name):
+    if is_plain and not has_package and not _LOOKS_NUMERIC.fullmatch(name):
         return name.replace("PPCRE:", "CL-PPCRE:")
     return "|" + name.replace("\\", "\\\\").replace("|", "\\|") + "|"
 

@@ -173,12 +173,8 @@ class Reader:
         return match
 
 
-def spells_number(token: str) -> bool:
-    return bool(_RATIONAL.fullmatch(token) or _FLOAT.fullmatch(token))
-
-
 def _atom(token: str) -> Any:
-    if spells_number(token):
+    if _RATIONAL.fullmatch(token) or _FLOAT.fullmatch(token):
         return _number(token)
     if not token.strip("."):
         if token != ".":

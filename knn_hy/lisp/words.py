@@ -68,7 +68,9 @@ class Builtin:
         rename(function, self.name).__doc__ = direct.__doc__
         vars(function).update(vars(direct))
         if self.is_predicate and not self.keys:
-            vars(function)["predicate"] = getattr(direct, "binary", direct)
+            vars(function)["predicate"] = vars(direct)["predicate"] = getattr(
+                direct, "binary", direct
+            )
             vars(function).pop("binary", None)
         return function
 

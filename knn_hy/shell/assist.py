@@ -1,18 +1,24 @@
 """Help while typing: completions, and the arguments of the call under the cursor."""
 
-import re
-from collections.abc import Iterable, Iterator
+from __future__ import annotations
 
-import hy
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
-from knn_hy.shell.language import Language
-from knn_hy.shell.manual import Manual, Usage
 from knn_hy.shell.syntax import OpenForm, open_forms, unclosed
 from knn_hy.shell.typed import last_start
-from knn_hy.shell.workspace import Workspace
+
+if TYPE_CHECKING:
+    from knn_hy.shell.language import Language
+    from knn_hy.shell.manual import Manual, Usage
+    from knn_hy.shell.workspace import Workspace
+
+GetWorkspace = Callable[[], "Workspace"]  # waits until it is loaded
 
 _IDLE = " Tab completes   Ctrl-R searches   (help)"
 _WORD = re.compile(r"[^\s()\[\]{}\"'`~,#]*")
@@ -21,8 +27,8 @@ _WORD = re.compile(r"[^\s()\[\]{}\"'`~,#]*")
 class NameCompleter(Completer):
     """Completes names, attributes after a dot, keywords, and paths inside a string."""
 
-    def __init__(self, manual: Manual) -> None:
-        self._manual = manual
+    def __init__(self, workspace: GetWorkspace) -> None:
+        self._workspace = workspace
 
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
@@ -35,29 +41,29 @@ class NameCompleter(Completer):
         return self._names(word, before) if word else []
 
     def _names(self, word: str, before: str) -> Iterator[Completion]:
+        manual = self._workspace().manual
         owner, dot, start = word.rpartition(".")
         if word.startswith(":"):
-            names = _keywords(_current_call(before, self._manual)[1])
+            names = _keywords(_current_call(before, manual)[1])
         elif owner:
-            value = self._manual.find(owner)
-            names = [] if value is None else [hy.unmangle(name) for name in dir(value)]
+            names = manual.attributes(owner)
         else:
-            names = [] if dot else self._manual.words()
+            names = [] if dot else manual.words()
         for name in names:
             if name.startswith(start) and (start or not name.startswith("_")):
-                usage = self._manual.usage(owner + dot + name)
+                usage = manual.usage(owner + dot + name)
                 yield Completion(name, -len(start), display_meta=usage.summary if usage else "")
 
 
-def toolbar(document: Document, workspace: Workspace) -> StyleAndTextTuples:
+def toolbar(document: Document, get_workspace: GetWorkspace) -> StyleAndTextTuples:
     """The language of the form at the cursor, and the call there with its current argument."""
     before = document.text_before_cursor
     if not document.text.strip():
         return [("", _IDLE)]
-    start = last_start(before)
+    workspace, start = get_workspace(), last_start(before)
     language = workspace.language_at(document.text, start) or workspace.default
     pieces: StyleAndTextTuples = [("class:language", f" {language} ")]
-    if language is Language.PROLOG:
+    if language == "Prolog":
         return [*pieces, ("", " A full stop ends the query, and ; asks for another answer")]
     form, usage = _current_call(before[start:], workspace.manual, language)
     if form is None or usage is None:

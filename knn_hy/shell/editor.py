@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
@@ -10,17 +11,16 @@ from prompt_toolkit.layout.processors import HighlightMatchingBracketProcessor
 from prompt_toolkit.output import create_output
 
 from knn_hy.folders import state_folder
-from knn_hy.shell.assist import NameCompleter, toolbar
+from knn_hy.shell.assist import GetWorkspace, NameCompleter, toolbar
 from knn_hy.shell.colours import STYLE, LispLexer
 from knn_hy.shell.keys import lisp_keys
 from knn_hy.shell.typed import PROMPT
-from knn_hy.shell.workspace import Workspace
 
 _MORE_ANSWERS = (b";", b" ", b"n", b"r", b"\t")
 
 
 class Editor:
-    def __init__(self, workspace: Workspace, vi: bool) -> None:
+    def __init__(self, workspace: GetWorkspace, vi: bool, once_shown: Callable[[], object]) -> None:
         self._prompt: PromptSession[str] = PromptSession(
             [("class:prompt", PROMPT)],
             multiline=True,
@@ -32,7 +32,7 @@ class Editor:
             input_processors=[
                 HighlightMatchingBracketProcessor("()[]{}", max_cursor_distance=5000)
             ],
-            completer=NameCompleter(workspace.manual),
+            completer=NameCompleter(workspace),
             complete_while_typing=False,
             reserve_space_for_menu=5,
             bottom_toolbar=lambda: toolbar(self._prompt.default_buffer.document, workspace),
@@ -43,6 +43,11 @@ class Editor:
             tempfile_suffix=".lisp",
             output=create_output(always_prefer_tty=True),
         )
+
+        def after_render(_: object) -> None:
+            once_shown()
+
+        self._prompt.app.after_render += after_render
 
     def read_input(self) -> str:
         return self._prompt.prompt()

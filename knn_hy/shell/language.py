@@ -32,11 +32,11 @@ _BINDINGS_AT = dict.fromkeys(["let", "do*", "dolist", "dotimes", "with-open-file
 _BINDINGS_AT["defmacro"] = 2
 # Standard words that our Lisp lacks, and that Hy programs cannot do without.
 _LEFT_TO_HY = ("get", "set", "open", "import", "export", "require")
+_HY_STRING = re.compile(r'[bfr]{1,2}"|#\[')
 _HY_ATOM = re.compile(
     r"""  True | False | None | -?Inf | NaN | \.\.\.
-        | [-+]?(?: 0[xob][\da-fA-F]+ | [\d.]+j | \d+(?:[_,]\d+)+(?:\.\d*)? )
-        | [bfr]{1,2}".* | \#\[.*""",
-    re.VERBOSE | re.DOTALL,
+        | [-+]?(?: 0[xob][\da-fA-F]+ | [\d.]+j | \d+(?:[_,]\d+)+(?:\.\d*)? )""",
+    re.VERBOSE,
 )
 _DOTTED_NAME = re.compile(r"(?:[^\W\d][\w-]*|\*[123e])?(?:\.[^\W\d][\w?!-]*)+")
 _LISP_ATOM = re.compile(r"[-+]?\d+/\d+|[-+]?[\d.]+[dD][-+]?\d+|#.*|\w+::?[\w-]+", re.DOTALL)
@@ -108,7 +108,7 @@ class Rule:
         text = form.token.text
         if signs := [_PREFIXES[prefix] for prefix in form.prefixes if prefix in _PREFIXES]:
             return signs[0]
-        if text in ("[", "{", "#{") or _HY_ATOM.fullmatch(text):
+        if text in ("[", "{", "#{") or _HY_STRING.match(text):
             return HY
         if text.startswith("#") and text[1:] in self._names["_hy_reader_macros"]:
             return HY
@@ -126,7 +126,7 @@ class Rule:
             return None  # the shell's own, such as `doc`
         if spelling != name and key in self._names and key.lower() in self._names:
             return HY  # Hy has both X and x, which Lisp cannot tell apart
-        if _DOTTED_NAME.fullmatch(spelling) or form.head == ".":
+        if _DOTTED_NAME.fullmatch(spelling) or _HY_ATOM.fullmatch(spelling) or form.head == ".":
             return HY
         if form.head:
             return self._by_head(form, name, key)

@@ -111,6 +111,10 @@ class Manual:
             value = getattr(value, attribute) if inspect.isroutine(found) else found
         return value
 
+    def attributes(self, name: str) -> list[str]:
+        value = self.find(name)
+        return [] if value is None else [hy.unmangle(each) for each in dir(value)]
+
     def words(self) -> list[str]:
         """Every name that there is to type."""
         keys = {*knn_hy.ML_NAMES, *(key for scope in self._scopes() for key in scope)}

@@ -114,7 +114,8 @@ class Session:
 
 def _echo(value: object, language: Language) -> None:
     TERMINAL.fresh_line()
-    text = on_deep_stack(partial(displayed, value, language))
+    display = partial(displayed, value, language)
+    text = on_deep_stack(display) if language is LISP else display()
     (paged if isinstance(value, Text) else print)(text)
 
 

@@ -123,3 +123,13 @@ def test_a_closed_pipe_is_quiet(arguments):
 def test_starting_imports_nothing_heavy():
     heavy = '(import sys) (import knn-hy.shell.repl) (& (set sys.modules) #{"numpy" "scipy"})'
     assert knn_hy_command("-c", heavy).stdout == "#{}\n"
+
+
+@pytest.mark.parametrize(
+    ("closing", "printed", "status"),
+    [("<&-", b"", 0), (">&-", b"knn-hy: standard output is closed\n", 1)],
+)
+def test_a_closed_standard_stream_is_no_crash(closing, printed, status):
+    command = ["sh", "-c", f'exec "$@" {closing}', "sh", *KNN_HY]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=60)
+    assert (done.stderr, done.returncode) == (printed, status)

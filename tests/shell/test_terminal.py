@@ -126,3 +126,38 @@ def test_vi_keys_no_colour_and_a_home_that_cannot_be_written(start, tmp_path):
     terminal.type("x(if t 1234 0)", "1234")
     assert terminal.cells("1234")[0].fg == "default"
     terminal.enter(ESCAPE + "0x", "\n1234\n")
+
+
+def test_the_toolbar_shows_the_language_and_lisp_can_be_interrupted(start):
+    terminal = start()
+    terminal.type("(print (", " Lisp  (print value [stream])")
+    terminal.type("len ", " Hy  (len obj)")
+    terminal.enter("data))", "\n178\n")
+    terminal.type("?- member(X,\r[a,b,c])", " Prolog ")
+    terminal.type(".\r", "X = a")
+    terminal.type(";", "X = b")
+    terminal.enter("", "X = b .")
+    terminal.type('(progn (format t "~a~%" (* 111 7)) (loop))\r', "777")
+    terminal.type(CTRL_C, "interrupted")
+    terminal.ready()
+    terminal.enter("(* 111 8)", "888")
+
+
+def test_the_editor_and_the_pager_are_the_users(start):
+    terminal = start(VISUAL="sed -i s/111/222/", PAGER="sed s/^/paged:/")
+    terminal.type("(* 111 3)\x18\x05", "666")
+    terminal.ready()
+    terminal.enter("(show data)", "paged:  #(14.13")
+
+
+def test_a_dumb_terminal_gets_no_escapes_and_survives_errors(tmp_path):
+    env = os.environ | {"TERM": "dumb"}
+    child = pexpect.spawn(
+        KNN_HY[0], KNN_HY[1:], env=env, cwd=tmp_path, encoding="utf-8", echo=False
+    )
+    child.send("(car 1)\n(+ 40\n2)\n(study 'distance)\n?- between(1,2,X).\n;\n" + CTRL_D)
+    printed = child.read()
+    assert "\x1b" not in printed
+    assert "knn> error: CAR: 1 is not a list\r\nknn> 42\r\n" in printed
+    assert "X = 2." in printed
+    assert child.wait() == 0

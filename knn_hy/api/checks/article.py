@@ -109,9 +109,8 @@ def point_and_rows(x: Any, train: Any, any_rows: bool = False) -> tuple[Any, lis
         return _point(items_of(x, _ROW), len(rows[0]), "the point"), rows
     point, *rows = (row if isinstance(row, list) else _as_row(row) for row in (x, *rows))
     are_lists = isinstance(point, list) and isinstance(rows[0], list)
-    return type(point)([*point, NIL]) if are_lists and len(point) == len(
-        rows[0]
-    ) - 1 else point, rows
+    lacks_label = are_lists and len(point) == len(rows[0]) - 1
+    return type(point)([*point, NIL]) if lacks_label else point, rows
 
 
 def _as_row(row: Any) -> Any:
@@ -120,7 +119,8 @@ def _as_row(row: Any) -> Any:
 
 
 def _training_rows(rows: list[Any]) -> list[list[Any]]:
-    rows = [row if isinstance(row, list) else items_of(row, _ROW) for row in rows]
+    if not {list, Vector}.issuperset(map(type, rows)):
+        rows = [items_of(row, _ROW) for row in rows]
     width = len(rows[0])
     if width < 2:
         raise InputError("a training row needs at least one feature, then its label")

@@ -45,7 +45,7 @@ def items_of(value: Any, expected: str) -> list[Any]:
 
 def whole_number(value: Any, name: str, least: int | None = None) -> int:
     """`value` as an int, if it is whole and at least `least`."""
-    if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0:
+    if isinstance(value, bool) or not isinstance(value, int | Real) or value % 1 != 0:
         raise InputError(f"{name} must be a whole number, not {shown(value)}")
     if least is not None and value < least:
         raise InputError(f"{name} must be at least {least}, not {shown(value)}")

@@ -6,6 +6,7 @@ from typing import Any
 from knn_hy.lisp.compiler import python
 from knn_hy.lisp.compiler.core import Compiler, Scope
 from knn_hy.lisp.compiler.python import attribute, load
+from knn_hy.lisp.compiler.shortcuts import with_shortcut
 from knn_hy.lisp.conditions import absent
 from knn_hy.lisp.forms import is_call, malformed, quoted
 from knn_hy.lisp.library.arguments import any_function
@@ -68,9 +69,10 @@ def _builtin_call(
     if names is None or len(set(names)) < len(names):
         call = c.call(builtin.function, *values)
     else:
-        direct = getattr(builtin.direct, "binary", None) if count == 2 else None
+        direct = getattr(builtin.direct, "binary", builtin.direct) if count == 2 else builtin.direct
         options = dict(zip(names, values[count + 1 :: 2], strict=True))
-        call = c.call(direct or builtin.direct, *values[:count], **options)
+        shortcut = with_shortcut(c, builtin.name, direct, values)
+        call = shortcut or c.call(direct, *values[:count], **options)
         if builtin.is_predicate:
             return ast.BoolOp(ast.Or(), [call, c.constant(NIL)])
     return _unpacked(c, call, many) if hasattr(builtin.direct, "many_values") else call

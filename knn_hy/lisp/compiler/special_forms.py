@@ -11,6 +11,7 @@ from knn_hy.lisp.compiler.lambda_lists import MISSING, Binding, parameters_of
 from knn_hy.lisp.compiler.python import assign, attribute, load
 from knn_hy.lisp.conditions import Exit, as_condition
 from knn_hy.lisp.forms import fill, function_symbol, is_call, malformed, parts, split_body
+from knn_hy.lisp.library.types import declared_type_check
 from knn_hy.lisp.printer import brief
 from knn_hy.lisp.values import NIL, Cons, Symbol, all_values, linked, symbol
 from knn_hy.lisp.words import (
@@ -82,6 +83,18 @@ def multiple_value_list(c: Compiler, scope: Scope, many: bool, form: Any) -> ast
     return c.call(linked, c.call(all_values, c.compile(form, scope, many=True)))
 
 
+@special_form("the")
+def the(c: Compiler, scope: Scope, many: bool, kind: Any, form: Any) -> ast.expr:
+    """The values of `form`, the first of which must be of the type `kind`."""
+    return _checked(c, c.compile(form, scope, many), [kind])
+
+
+def _checked(c: Compiler, value: ast.expr, kinds: list[Any]) -> ast.expr:
+    for check in filter(None, map(declared_type_check, kinds)):
+        value = c.call(check, value)
+    return value
+
+
 # Variables
 
 
@@ -133,11 +146,13 @@ def _bound(
     _, declarations, forms = split_body(body)
     specifiers = [parts(each) for declaration in declarations for each in parts(declaration)[1:]]
     declared = [name for each in specifiers if each[:1] == ["special"] for name in each[1:]]
+    typed = [each[each[0] == "type" :] for each in specifiers if each[1:]]
     for index, (name, form) in enumerate(bindings):
         c.check_variable(name)
         if name in c.environment.specials and c.environment[name].is_constant:
             raise malformed(f"{name.name} is a constant, so it cannot be bound")
         value = form if isinstance(form, ast.expr) else c.compile(form, scope)
+        value = _checked(c, value, [kind for kind, *names in typed if name in names])
         if name in declared or name in c.environment.specials:
             entry, result = c.constant(c.environment[name]), c.new_name()
             previous = c.saved(c.call(attribute(entry, "bind"), value))

@@ -4,7 +4,9 @@ Hy's values count too. A Python list is both a list and a vector, and a tuple is
 """
 
 from collections.abc import Callable
+from functools import partial
 from numbers import Integral
+from types import FunctionType
 from typing import Any
 
 from knn_hy.lisp.bridge import one_valued
@@ -13,6 +15,7 @@ from knn_hy.lisp.environment import running
 from knn_hy.lisp.equality import SPELLED_SYMBOLS, STRINGS, eql
 from knn_hy.lisp.printer import brief
 from knn_hy.lisp.values import (
+    LONGEST_LIST,
     NIL,
     Char,
     Cons,
@@ -48,7 +51,9 @@ def as_symbol(value: Any) -> Any:
 
 def any_function(designator: Any) -> Function:
     """`designator` if it is a function, or else the global function that this symbol names."""
-    if callable(designator) and not isinstance(designator, str):
+    if type(designator) is FunctionType or (
+        callable(designator) and not isinstance(designator, str)
+    ):
         return designator  # type: ignore[no-any-return]
     if not isinstance(designator, str) or not is_symbol(designator):
         raise wrong_type(designator, "a function")
@@ -62,6 +67,8 @@ def any_function(designator: Any) -> Function:
 
 def as_function(designator: Any) -> Function:
     """As `any_function`, for a caller that wants just one value of it."""
+    if type(designator) is FunctionType and not hasattr(designator, "many_values"):
+        return designator
     return one_valued(any_function(designator))
 
 
@@ -77,6 +84,12 @@ def as_count(value: Any) -> int:
     if (count := as_integer(value)) < 0:
         raise wrong_type(value, "0 or more")
     return count
+
+
+def as_radix(value: Any) -> int:
+    if not 2 <= (radix := as_integer(value)) <= 36:
+        raise wrong_type(value, "a radix, from 2 to 36")
+    return radix
 
 
 def as_size(value: Any) -> int:
@@ -165,9 +178,13 @@ def overwrite(sequence: Any, start: int, values: list[Any]) -> Any:
 def cells(chain: Any) -> list[Cons]:
     """The pairs that a proper list is made of."""
     found, rest = [], as_list(chain)
-    for _ in list_items(rest):
+    for _ in range(LONGEST_LIST):
+        if type(rest) is not Cons:
+            break
         found.append(rest)
         rest = rest.cdr
+    if rest is not NIL:
+        list_items(chain)  # says what is wrong with it
     return found
 
 
@@ -217,7 +234,7 @@ def same_as(item: Any, key: Any = NIL, test: Any = None, test_not: Any = None) -
     """A test of whether something, by its `key`, matches `item`."""
     same = comparison(test, test_not)
     if is_nil(key):
-        return lambda other: same(item, other)
+        return partial(same, item)
     part = as_function(key)
     return lambda other: same(item, part(other))
 

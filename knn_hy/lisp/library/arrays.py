@@ -1,11 +1,13 @@
 """Vectors, and arrays of any rank."""
 
 import math
+from numbers import Integral
 from typing import Any
 
 from knn_hy.lisp.conditions import LispError, absent
 from knn_hy.lisp.equality import STRINGS
 from knn_hy.lisp.library.arguments import (
+    LARGEST_ARRAY,
     as_character,
     as_count,
     as_integer,
@@ -31,23 +33,29 @@ def vector(*items: Any) -> Vector:
     return Vector(items)
 
 
-@defun("make-array")
-def make_array(
+@defun("make-array", "initial-element initial-contents element-type fill-pointer adjustable")
+def make_array(dimensions: Any, **options: Any) -> Any:
+    """An array of zeros. `dimensions` is a length, or a list of them."""
+    if type(dimensions) is int and 0 <= dimensions <= LARGEST_ARRAY and not options:
+        return Vector((0,) * dimensions)
+    return _array(dimensions, **options)
+
+
+def _array(
     dimensions: Any,
-    *,
     initial_element: Any = None,
     initial_contents: Any = None,
     element_type: Any = None,
     fill_pointer: Any = NIL,
     adjustable: Any = NIL,
 ) -> Any:
-    """An array of zeros. `dimensions` is a length, or a list of them."""
-    is_length = isinstance(dimensions, int)
-    sizes = [dimensions] if is_length else [*map(as_count, list_items(dimensions))]
+    sizes = [
+        *map(as_count, [dimensions] if isinstance(dimensions, Integral) else list_items(dimensions))
+    ]
     blank = 0 if element_type is None else _blank(element_type)
     if initial_contents is None:
         values = Vector([blank if initial_element is None else initial_element])
-        values *= as_size(dimensions if is_length else math.prod(sizes))
+        values *= as_size(math.prod(sizes))
     elif initial_element is None:
         values = Vector(_flattened(initial_contents, sizes))
     else:
@@ -56,7 +64,7 @@ def make_array(
         if not is_nil(fill_pointer):
             raise LispError("only a vector can have a fill pointer")
         return Array(tuple(sizes), values)
-    if fill_pointer is not NIL and not is_nil(fill_pointer):
+    if not is_nil(fill_pointer):
         values.spare = []
         set_fill_pointer(len(values) if fill_pointer is True else fill_pointer, values)
     if type(blank) is not Char:
@@ -114,25 +122,16 @@ def _place(array: Any, indices: tuple[Any, ...]) -> tuple[list[Any], int]:
     return (active, offset) if offset < len(active) else (active.spare, len(active) - offset - 1)
 
 
-def _item(vector: Any, index: Any) -> Any:
-    if isinstance(vector, list) and type(index) is int and 0 <= index < len(vector):
-        return vector[index]
-    return aref(vector, index)
-
-
-@defun("aref", binary=_item)
-def aref(array: Any, *indices: Any) -> Any:
-    """The item of `array` at `indices`, counting from 0."""
-    match indices:
-        case (int(index),) if (
-            isinstance(array, list) and 0 <= index < len(array) and index is not True
-        ):
-            return array[index]
-        case (int(row), int(column)) if type(array) is Array and len(array.dimensions) == 2:
-            rows, columns = array.dimensions
-            if 0 <= row < rows and 0 <= column < columns:
-                return array.items[row * columns + column]
-    holder, offset = _place(array, indices)
+@defun("aref")
+def aref(array: Any, index: Any = None, *more: Any) -> Any:
+    """The item of `array` at these indices, counting from 0."""
+    if type(index) is int and isinstance(array, list) and not more and 0 <= index < len(array):
+        return array[index]
+    if type(array) is Array and len(more) == 1 and len(array.dimensions) == 2:
+        rows, columns = array.dimensions
+        if type(index) is type(more[0]) is int and 0 <= index < rows and 0 <= more[0] < columns:
+            return array.items[index * columns + more[0]]
+    holder, offset = _place(array, () if index is None else (index, *more))
     return holder[offset]
 
 
@@ -154,7 +153,7 @@ def svref(vector: Any, index: Any) -> Any:
     """Item `index` of a `vector` that is no string and has no fill pointer."""
     if type(vector) in STRINGS or getattr(vector, "spare", None) is not None:
         raise wrong_type(vector, "a simple vector")
-    return _item(vector, index)
+    return aref(vector, index)
 
 
 @defun("char")
@@ -162,7 +161,7 @@ def char(string: Any, index: Any) -> Any:
     """Character `index` of `string`, counting from 0."""
     if type(string) is not String:
         as_text(string)
-    return _item(_active(string), index)
+    return aref(_active(string), index)
 
 
 for _name in ("svref", "char"):
@@ -178,7 +177,7 @@ def array_dimensions(array: Any) -> Any:
 @defun("array-dimension")
 def array_dimension(array: Any, axis: Any) -> int:
     """The length of `array` along `axis`."""
-    return int(_item([*_dimensions(array)], axis))
+    return int(aref([*_dimensions(array)], axis))
 
 
 @defun("array-rank")

@@ -12,6 +12,7 @@ from knn_hy.lisp.library import format_numbers as digits
 from knn_hy.lisp.library.arguments import (
     as_character,
     as_integer,
+    as_radix,
     as_size,
     as_text,
     list_items,
@@ -171,7 +172,7 @@ class _Formatter:
             if not is_number(value) or value % 1 or isinstance(value, float):
                 return self._not_an_integer(value, base)
             value = int(value)
-        text = digits.in_radix(abs(value), base)
+        text = digits.in_radix(abs(value), as_radix(base))
         text = digits.grouped(text, comma, size) if d.colon else text
         return (digits.sign(value, d.at) + text).rjust(width, pad)
 
@@ -195,7 +196,7 @@ class _Formatter:
         pad: str = " ",
     ) -> str:
         if not is_number(value := self.take()):
-            return Printer(escape=False).text(value)
+            return Printer(escape=False).text(value).ljust(width or 0)
         if abs(value) > 1e100 or (width is None and decimals is None and 0 < abs(value) < 1e-100):
             raise absent("~F of a number so far from 1")
         text = digits.fixed(float(value), width, decimals, d.at)
@@ -207,8 +208,10 @@ class _Formatter:
 
     def exponential(self, d: Directive, width: int = 0, decimals: int = 0, places: int = 1) -> str:
         if not is_number(value := self.take()):
-            return Printer(escape=False).text(value)
-        return digits.exponential(float(value), width, decimals, places, d.at).rjust(width)
+            return Printer(escape=False).text(value).ljust(width)
+        text = digits.exponential(float(value), decimals, places, d.at)
+        is_narrow_zero = not value and d.parameters[0] and len(text) > width
+        return text.replace("0.", ".") if is_narrow_zero else text.rjust(width)
 
     def money(
         self, d: Directive, decimals: int = 2, least: int = 1, width: int = 0, pad: str = " "

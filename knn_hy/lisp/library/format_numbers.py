@@ -3,6 +3,7 @@
 from decimal import ROUND_HALF_UP, Context, Decimal
 from math import copysign
 
+from knn_hy.lisp.conditions import Unsupported
 from knn_hy.lisp.printer import integer_text
 
 _DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -72,10 +73,11 @@ def fixed(number: float, width: int | None, decimals: int | None, always_sign: b
     return f"{prefix}{whole}.{'0' if wants_zero_after and room > 0 else fraction}"
 
 
-def exponential(number: float, width: int, decimals: int, places: int, always_sign: bool) -> str:
-    """What ~E prints, before any padding. SBCL rounds the number once it is scaled below 1."""
-    exponent = Decimal(repr(number)).adjusted() if number else 0
-    scaled = _rounded(float(Decimal(number).scaleb(-exponent - 1)), decimals + 1).scaleb(1)
-    mantissa = f"{scaled:.{decimals}f}{'.' * (not decimals)}"
-    text = f"{sign(number, always_sign)}{mantissa}e{exponent:+0{places + 1}}"
-    return text.replace("0.", ".") if not number and 0 < width < len(text) else text
+def exponential(number: float, decimals: int, places: int, always_sign: bool) -> str:
+    """What ~E prints, before any padding."""
+    shortest = Decimal(repr(number)).normalize()
+    exponent = shortest.adjusted() if number else 0
+    if shortest.as_tuple().digits[decimals + 1 :] == (5,):
+        raise Unsupported(f"~E cannot tell which way SBCL would round {number}; use ~F")
+    mantissa = fixed(float(shortest.scaleb(-exponent)), None, decimals, always_sign)
+    return f"{mantissa}e{exponent:+0{places + 1}}"

@@ -41,7 +41,9 @@ def car(pair: Any) -> Any:
 @defun("cdr rest")
 def cdr(pair: Any) -> Any:
     """The second half of `pair`: the rest of a list."""
-    return pair.cdr if type(pair) is Cons else as_list(pair).cdr
+    if type(pair) is Cons:
+        return pair.cdr
+    return as_list(pair).cdr
 
 
 @defun("rplaca")
@@ -263,20 +265,15 @@ def putf(plist: Any, key: Any, value: Any) -> Any:
 # Mapping
 
 
-def mapped(function: Function, columns: list[list[Any]]) -> list[Any]:
-    """`function` applied across `columns`, as far as the shortest."""
-    if len(columns) == 1:  # this call takes none of Python's C stack, so it can recurse deeply
-        return [function(each) for each in columns[0]]
-    return [
-        *map(getattr(function, "binary", function) if len(columns) == 2 else function, *columns)
-    ]
-
-
 def _define_map(
     name: str, over: Callable[[Any], list[Any]], result: Function, summary: str
 ) -> None:
     def map_lists(function: Any, list: Any, *lists: Any) -> Any:
-        return result(mapped(as_function(function), [*map(over, (list, *lists))]), list)
+        function = as_function(function)
+        if lists:
+            return result([*map(function, over(list), *map(over, lists))], list)
+        # Not Python's `map`, which would limit how deep a recursion through this can go.
+        return result([function(each) for each in over(list)], list)
 
     map_lists.__doc__ = summary
     defun(name)(map_lists)

@@ -3,7 +3,7 @@
 import math
 import operator
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
@@ -20,6 +20,7 @@ from knn_hy.lisp.words import CONSTANTS, defun, many_values
 
 MOST_BITS = 50_000_000
 _PLAIN = frozenset({int, float})
+_TWO = 2  # Python has only one of each small integer
 
 CONSTANTS.update(
     {
@@ -76,8 +77,8 @@ def subtract(a: Any, b: Any) -> Any:
 
 
 def multiply(a: Any, b: Any) -> Any:
-    if type(a) is int and type(b) is int:
-        return a * b
+    if type(a) in _PLAIN and type(b) in _PLAIN and -1e308 < (result := a * b) < 1e308:
+        return result
     return _result(as_number(a) * as_number(b))
 
 
@@ -102,7 +103,20 @@ def _division_by_zero(a: Any, b: Any) -> LispError:
 @defun("+", binary=add)
 def plus(*numbers: Any) -> Any:
     """The sum of `numbers`."""
-    return reduce(add, numbers[1:], as_number(numbers[0])) if numbers else 0
+    return total_of(numbers)
+
+
+def total_of(numbers: Sequence[Any]) -> Any:
+    """Added from the left. Python's `sum` makes up for rounding, which SBCL does not."""
+    total: Any = 0
+    for number in numbers:
+        if type(number) is float or type(number) is int:
+            total += number
+        else:
+            total += as_number(number)
+    if type(total) is float and 0.0 < total < 1e308:
+        return total
+    return _result(total) if total or not numbers else reduce(add, numbers[1:], numbers[0])  # -0.0
 
 
 @defun("*", binary=multiply)
@@ -366,10 +380,10 @@ def _complex() -> Unsupported:
 @defun("expt")
 def expt(base: Any, power: Any) -> Any:
     """`base` to the `power`, exactly if `base` is exact and `power` is an integer."""
-    if power == 2 and type(power) is int:  # SBCL multiplies, which rounds unlike `**`
-        if type(base) in _PLAIN and (square := base * base) < 1e308:
+    if power is _TWO:  # SBCL multiplies, which rounds unlike `**`
+        if type(base) is float and (square := base * base) < 1e308:
             return square
-        return multiply(base, base)
+        return base * base if type(base) is int else multiply(base, base)
     base, power = as_number(base), as_number(power)
     if not base and type(power) is float and not power:
         raise LispError("0 to the power 0.0 has no value", "arithmetic-error")
@@ -384,7 +398,7 @@ def expt(base: Any, power: Any) -> Any:
 @defun("sqrt")
 def sqrt(number: Any) -> float:
     """The square root of `number`."""
-    if (number := as_number(number)) < 0:
+    if (number if type(number) is float else as_number(number)) < 0:
         raise _complex()
     return math.sqrt(number)
 

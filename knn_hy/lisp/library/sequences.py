@@ -16,12 +16,15 @@ from knn_hy.lisp.library.arguments import (
     span,
 )
 from knn_hy.lisp.library.arrays import aref, set_aref
-from knn_hy.lisp.library.lists import mapped, nthcdr
+from knn_hy.lisp.library.lists import nthcdr
+from knn_hy.lisp.library.numbers import plus, total_of
 from knn_hy.lisp.library.types import sequence_of_type
-from knn_hy.lisp.values import NIL, Cons, String, is_nil
-from knn_hy.lisp.words import defun
+from knn_hy.lisp.values import NIL, Cons, String, Vector, is_nil, linked, symbol
+from knn_hy.lisp.words import Function, defun
 
 _NO_VALUE: Any = object()
+_USUAL_KINDS: dict[str, Function] = {"vector": Vector, "list": linked}
+_SUMS = (plus, symbol("+"))
 
 
 @defun("length")
@@ -121,25 +124,36 @@ def replace(
 @defun("map")
 def map_(kind: Any, function: Any, sequence: Any, *sequences: Any) -> Any:
     """A 'list, 'vector or 'string of `function` applied across the sequences. NIL makes none."""
-    results = mapped(as_function(function), [items(sequence), *map(items, sequences)])
-    return NIL if kind is NIL else sequence_of_type(kind, results)
+    for each in (columns := (sequence, *sequences)):
+        if type(each) is not Vector:
+            columns = (*map(items, columns),)
+            break
+    results = map(as_function(function), *columns)
+    if isinstance(kind, str) and (make := _USUAL_KINDS.get(kind[:])):  # Lisp's symbol, or Hy's
+        return make(results)
+    values = [*results]
+    return NIL if is_nil(kind) else sequence_of_type(kind, values)
 
 
-@defun("reduce")
-def reduce(
-    function: Any,
+@defun("reduce", "key from-end start end initial-value")
+def reduce(function: Any, sequence: Any, **options: Any) -> Any:
+    """Combine the items of `sequence` with `function`, two at a time, from the left."""
+    if function in _SUMS and not options and len(values := items(sequence)) > 1:
+        return total_of(values)
+    return _folded(as_function(function), sequence, **options)
+
+
+def _folded(
+    function: Function,
     sequence: Any,
-    *,
     key: Any = NIL,
     from_end: Any = NIL,
     start: Any = 0,
     end: Any = NIL,
     initial_value: Any = _NO_VALUE,
 ) -> Any:
-    """Combine the items of `sequence` with `function`, two at a time, from the left."""
-    function = as_function(function)
-    values = items(sequence) if start == 0 and end is NIL else part(sequence, start, end)
-    is_backwards = from_end is not NIL and not is_nil(from_end)
+    values = part(sequence, start, end)
+    is_backwards = not is_nil(from_end)
     rest = iter(keyed(key, values[::-1] if is_backwards else values))
     result = next(rest, _NO_VALUE) if initial_value is _NO_VALUE else initial_value
     if result is _NO_VALUE:

@@ -10,6 +10,8 @@ from knn_hy.lisp.words import defun
 _SHORTEST_MERGE = 4  # SBCL sorts fewer items by insertion, and moves the items, not the pairs
 _SHORTCUT_FROM = 8  # from here on, it first looks whether the two halves are in order already
 
+_END = Cons(NIL, NIL)
+
 Before = Callable[[Any, Any], Any]
 
 
@@ -50,26 +52,37 @@ def _put_back(sequence: Any, values: list[Any]) -> Any:
 
 def _merge_sorted(pairs: list[Cons], before: Before) -> list[Cons]:
     """`pairs` in the order of their cars."""
-    if len(pairs) < _SHORTEST_MERGE:
-        for end in range(1, len(pairs)):
-            while end and not is_nil(before(pairs[end].car, pairs[end - 1].car)):
-                pairs[end].car, pairs[end - 1].car = pairs[end - 1].car, pairs[end].car
+    if (size := len(pairs)) < _SHORTEST_MERGE:
+        for end in range(1, size):
+            while end and not is_nil(before((later := pairs[end]).car, pairs[end - 1].car)):
                 end -= 1
+                later.car, pairs[end].car = pairs[end].car, later.car
         return pairs
-    half = len(pairs) // 2
-    left, right = _merge_sorted(pairs[:half], before), _merge_sorted(pairs[half:], before)
-    if len(pairs) >= _SHORTCUT_FROM:
+    left = _merge_sorted(pairs[: size // 2], before)
+    right = _merge_sorted(pairs[size // 2 :], before)
+    if size >= _SHORTCUT_FROM:
         if is_nil(before(right[0].car, left[-1].car)):
             return left + right
         if not is_nil(before(right[-1].car, left[0].car)):
             return right + left
-    merged = []
-    left.reverse()
-    right.reverse()
-    while left and right:
-        answer = before(right[-1].car, left[-1].car)
-        merged.append((left if answer is NIL or answer is False or answer is None else right).pop())
-    return merged + left[::-1] + right[::-1]
+    return _merged(left, right, before)
+
+
+def _merged(left: list[Cons], right: list[Cons], before: Before) -> list[Cons]:
+    merged, rights = [], iter(right)
+    later = next(rights)
+    for index, earlier in enumerate(left):
+        # As `is_nil`, without the cost of calling it.
+        while (
+            (answer := before(later.car, earlier.car)) is not False
+            and answer is not NIL
+            and answer is not None
+        ):
+            merged.append(later)
+            if (later := next(rights, _END)) is _END:
+                return merged + left[index:]
+        merged.append(earlier)
+    return [*merged, later, *rights]
 
 
 def _heap_sorted(heap: list[Any], before: Before) -> list[Any]:

@@ -11,6 +11,7 @@ from knn_hy.lisp.conditions import LispError, Unsupported
 from knn_hy.lisp.library.arguments import (
     as_character,
     as_count,
+    as_radix,
     as_text,
     is_symbol,
     items,
@@ -62,7 +63,7 @@ def code_char(code: Any) -> Char:
 def digit_char_p(char: Any, radix: Any = 10) -> Any:
     """The value of `char` as a digit, or NIL."""
     value = int(char) if as_character(char).isdecimal() else _DIGITS.find(char.lower())
-    return value if 0 <= value < as_count(radix) else NIL
+    return value if 0 <= value < as_radix(radix) else NIL
 
 
 @defun("alpha-char-p", predicate=True)
@@ -146,7 +147,7 @@ def parse_integer(
 ) -> Values:
     """The integer that `string` spells, and the index at which reading stopped."""
     before, text, _ = _three_parts(as_text(string), start, end)
-    pattern = f"[{_BLANKS}]*([-+]?)([{_DIGITS[: as_count(radix)]}]*)([{_BLANKS}]*)"
+    pattern = f"[{_BLANKS}]*([-+]?)([{_DIGITS[: as_radix(radix)]}]*)([{_BLANKS}]*)"
     found: Any = re.match(pattern, text, re.IGNORECASE | re.ASCII)
     number = int(found[1] + found[2], radix) if found[2] else NIL
     if not is_nil(junk_allowed):

@@ -31,11 +31,13 @@ from knn_hy.lisp.values import (
     Char,
     Cons,
     Structure,
+    Symbol,
     Vector,
     character,
     is_keyword,
     is_nil,
     linked,
+    primary,
     symbol,
 )
 from knn_hy.lisp.words import defun, is_standard
@@ -207,6 +209,19 @@ def _vector_test(element: Any, size: Any) -> Test:
     return test
 
 
+def declared_type_check(kind: Any) -> Callable[[Any], Any] | None:
+    """What passes on a value that is declared to be a `kind`. Others are taken on trust."""
+    name = kind if type(kind) is Symbol else ""
+    test = _TYPES.get("float" if name.endswith("-float") else name)
+
+    def check(result: Any) -> Any:
+        if test and not test(primary(result)):
+            raise wrong_type(primary(result), f"of its declared type, {name.upper()}")
+        return result
+
+    return check if test else None
+
+
 @defun("typep", predicate=True)
 def typep(value: Any, kind: Any) -> bool:
     """Whether `value` is of the type `kind`."""
@@ -224,8 +239,6 @@ _SEQUENCE_MAKERS: dict[str, Callable[[list[Any]], Any]] = {
 
 
 def sequence_of_type(kind: Any, values: list[Any]) -> Any:
-    if isinstance(kind, str) and str(kind) in ("vector", "list"):
-        return _SEQUENCE_MAKERS[str(kind)](values)
     test, name = type_test(kind), type_name(kind)
     if name not in _SEQUENCE_MAKERS:
         raise wrong_type(kind, "a type of sequence")

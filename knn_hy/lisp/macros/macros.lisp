@@ -28,10 +28,6 @@
                     declarations)
           nil))
 
-(defmacro the (type form)
-  "The values of `form`, whose type is taken on trust."
-  form)
-
 ;;; Choices
 
 (defmacro when (test &body body)
@@ -66,6 +62,8 @@
 
 (defmacro case (key &body clauses)
   "Run the first clause (keys forms...) that has `key` among its keys, or is `otherwise`."
+  (assert (notany (lambda (clause) (member (car clause) '(t otherwise))) (butlast clauses))
+          () "the clause for T or OTHERWISE must come last")
   (let ((value (gensym)))
     `(let ((,value ,key))
        (cond ,@(mapcar (lambda (clause)

@@ -1,6 +1,6 @@
 """`defstruct`, which defines a constructor, a predicate, a copier and an accessor for each slot."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from knn_hy.lisp.conditions import absent
 from knn_hy.lisp.environment import running
@@ -18,13 +18,19 @@ from knn_hy.lisp.values import (
     gensym,
     intern,
     keyword,
+    symbol,
 )
 from knn_hy.lisp.words import defun, keyword_arguments, refuse_redefinition
 
 _OPTIONS = (":conc-name", ":constructor", ":predicate", ":copier", ":include")
 _SLOT_OPTIONS = (keyword("TYPE"), keyword("READ-ONLY"))
 
-Slot = tuple[Symbol, Any, bool]  # its name, its default, and whether it can be changed
+
+class Slot(NamedTuple):
+    name: Symbol
+    default: Any
+    kind: Any
+    is_read_only: bool
 
 
 @defmacro("defstruct")
@@ -76,15 +82,16 @@ def _slot(description: Any) -> Slot:
     name, *rest = _as_list(description)
     if type(name) is not Symbol:
         raise malformed(f"{brief(name)} cannot be the name of a slot")
-    is_read_only = keyword_arguments(rest[1:], _SLOT_OPTIONS).get(_SLOT_OPTIONS[1], NIL)
-    return name, rest[0] if rest else NIL, is_read_only is NIL
+    options = keyword_arguments(rest[1:], _SLOT_OPTIONS)
+    is_read_only = options.get(":read-only", NIL) is not NIL
+    return Slot(name, rest[0] if rest else NIL, options.get(":type", True), is_read_only)
 
 
 def _constructor(tag: Structure, slots: list[Slot], name: Any, lambda_list: Any = None) -> Any:
-    defaults = {slot: default for slot, default, _ in slots}
+    defaults = {slot.name: slot.default for slot in slots}
     if lambda_list is None:
         values = [gensym() for _ in slots]
-        keys = [((keyword(s.name), v), d) for (s, d, _), v in zip(slots, values, strict=True)]
+        keys = [((keyword(s.name.name), v), s.default) for s, v in zip(slots, values, strict=True)]
         parameters = fill("(&key ,@keys)", keys=keys)
     else:
         parameters, section = [], ""
@@ -95,15 +102,19 @@ def _constructor(tag: Structure, slots: list[Slot], name: Any, lambda_list: Any 
             parameters.append((item, defaults[item]) if takes_default else item)
         bound = [_as_list(item)[0] for item in parts(lambda_list)]
         values = [slot if slot in bound else default for slot, default in defaults.items()]
+    values = [(symbol("the"), slot.kind, value) for slot, value in zip(slots, values, strict=True)]
     template = "(defun ,name ,parameters (%record ,tag ,@values))"
     return fill(template, name=name, parameters=parameters, tag=tag, values=values)
 
 
 def _accessors(name: Symbol, prefix: str, index: int, slot: Slot) -> list[Any]:
-    holes = {"accessor": intern(f"{prefix}{slot[0].name}"), "name": name, "index": index}
+    holes = {"accessor": intern(f"{prefix}{slot.name.name}"), "name": name, "index": index}
     reader = "(defun ,accessor (record) (%slot record ',name ,index))"
-    writer = "(defun (setf ,accessor) (new record) (%set-slot new record ',name ,index))"
-    return [fill(template, **holes) for template in (reader, writer)[: 1 + slot[2]]]
+    writer = (
+        "(defun (setf ,accessor) (new record) (%set-slot (the ,kind new) record ',name ,index))"
+    )
+    templates = [reader] if slot.is_read_only else [reader, writer]
+    return [fill(template, kind=slot.kind, **holes) for template in templates]
 
 
 def _checked(record: Any, name: Symbol) -> Structure:
