@@ -30,6 +30,10 @@ def exchanges(text, prompt, is_whole):
         yield typed, exchange[len(typed) :]
 
 
+def shows_error(expected):
+    return bool(re.search("^(error|knn-hy): ", expected, re.M))
+
+
 def check(typed, expected, printed):
     assert doctest.OutputChecker().check_output(expected, printed, FLAGS), f"{typed}\n{printed}"
 
@@ -58,11 +62,12 @@ def test_examples(page, tmp_path, monkeypatch, capsys):
                     f"exec 2>&1; {typed}", shell=True, input="", capture_output=True, text=True
                 )
                 check(typed, expected, done.stdout)
+                assert done.returncode == shows_error(expected), typed
         elif language == "hy":
             session = session or Session()
             for typed, expected in exchanges(text, "knn> ", is_complete):
                 capsys.readouterr()
-                session.run(typed)
+                assert session.run(typed) != shows_error(expected), typed
                 printed = capsys.readouterr()
                 check(typed, expected, printed.err + printed.out)
 

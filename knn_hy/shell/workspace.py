@@ -1,36 +1,29 @@
 """One workspace for the three languages: everything that is defined at a prompt."""
 
-import linecache
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cached_property, partial
 from importlib import import_module
 from itertools import count
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import hy
 from hy import pyops
 
 import knn_hy
-from knn_hy.errors import InputError, MissingExtraError
+from knn_hy.errors import InputError
 from knn_hy.lisp import for_hy
-from knn_hy.lisp.compiler import Source
-from knn_hy.lisp.deep_stack import on_deep_stack
 from knn_hy.lisp.environment import Environment, running
-from knn_hy.lisp.evaluator import evaluate
 from knn_hy.lisp.forms import expander
 from knn_hy.lisp.randomness import RandomState
-from knn_hy.lisp.reader import Reader
-from knn_hy.lisp.values import Symbol, all_values, symbol
-from knn_hy.prolog.tokens import query_end
+from knn_hy.lisp.values import Symbol, symbol
 from knn_hy.shell import commands, live
-from knn_hy.shell.hy_forms import HyEvaluator, HyText
+from knn_hy.shell.hy_forms import HyEvaluator
 from knn_hy.shell.journal import Journal
 from knn_hy.shell.language import HY, LISP, Language, Rule, scan
 from knn_hy.shell.manual import Manual
-from knn_hy.shell.pointers import pointer
+from knn_hy.shell.toplevel import Result, Toplevel
 from knn_hy.textfiles import FilePath, read_text
 
 if TYPE_CHECKING:
@@ -41,13 +34,6 @@ DEEPEST_LOAD = 50
 _RECENT = [hy.mangle(name) for name in ("*1", "*2", "*3")]
 _HY_MACRO_MODULES = ("knn_hy.lisp.in_hy", "knn_hy.shell.hy_commands")
 _serial_numbers = count(1)
-
-
-class Result(NamedTuple):
-    """What one top-level form gave. Hy's None is no value. A query is left for the caller."""
-
-    language: Language
-    values: tuple[Any, ...]
 
 
 class Workspace:
@@ -90,7 +76,7 @@ class Workspace:
         for name, macro in commands.MACROS.items():
             self.lisp[name].macro = expander(name, macro)
         self.rule, self.journal = Rule(self.lisp), Journal()
-        self._hy = HyEvaluator(self._module)
+        self.hy = HyEvaluator(self._module)
         vars(self).pop("queries", None)
 
     def offer(self, **values: Any) -> None:
@@ -124,25 +110,7 @@ class Workspace:
 
     def run(self, text: str, filename: str | None = None) -> Iterator[Result]:
         """Evaluate the forms in `text` one at a time."""
-        default = HY if filename and filename.endswith(".hy") else self.default
-        if filename and filename.endswith((".lisp", ".cl")):
-            default = LISP
-        if filename is None:
-            filename = f"<input {next(_serial_numbers)}>"
-            linecache.cache[filename] = (len(text), None, text.splitlines(True), filename)
-        reader = Reader(text, text.find("\n") % (len(text) + 1) if text.startswith("#!") else 0)
-        hy_text = HyText(text, filename, self._hy.reader.reader_macros)
-        while True:
-            line = reader.line
-            try:
-                if _at_end(reader):
-                    return
-                line = reader.line
-                result = self._run_form(reader, hy_text, filename, default)
-            except Exception as error:
-                vars(error).setdefault("place", (filename, line))
-                raise
-            yield result
+        return iter(Toplevel(self, text, filename))
 
     def evaluate(self, text: str) -> Any:
         """The first value of the last form in `text`, or None. A query gives its answers."""
@@ -178,68 +146,21 @@ class Workspace:
         """Write your definitions to `file`, from which `load` brings them back."""
         return self.journal.save(file, bool(overwrite))
 
-    def _run_form(
-        self, reader: Reader, hy_text: HyText, filename: str, default: Language
-    ) -> Result:
-        text, start, line = reader.text, reader.position, reader.line
-        if text.startswith("?-", start):
-            reader.position = query_end(text, start) or len(text)
-            return Result(Language.PROLOG, (text[start : reader.position],))
-        if advice := pointer(text[start : start + 4000]):
-            raise InputError(advice)
-        outline = scan(text, start)
-        decided = self.rule.language_of(outline) if outline else None
-        language, journal = decided or default, self.journal
+    def remember(self, value: Any) -> None:
+        """Make `value` be *1."""
+        self.names |= zip(_RECENT, [value, *map(self.names.get, _RECENT)], strict=False)
+
+    def catch_up(self, language: Language) -> None:
+        """Let each language see what a form in `language` has just defined."""
         if language is HY:
-            form, reader.position = hy_text.read(start)
-            value = (
-                None if form is None else self.running(partial(self._run_hy, form, text, filename))
-            )
-            values = () if value is None else (value,)
-        else:
-            values = all_values(
-                self.running(
-                    partial(on_deep_stack, partial(self._run_lisp, reader, filename, line))
-                )
-            )
-        if values:
-            self.names |= zip(_RECENT, [values[0], *map(self.names.get, _RECENT)], strict=False)
-        if outline:
-            journal.record(outline, text[start : reader.position], language, decided, bool(values))
-        return Result(language, values)
-
-    def _run_lisp(self, reader: Reader, filename: str, line: int) -> Any:
-        reader.lines = {}
-        try:
-            form = reader.read()
-        except InputError as error:
-            is_unfinished = getattr(error, "kind", "") == "end-of-file"
-            vars(error)["place"] = filename, line if is_unfinished else reader.line
-            raise
-        try:
-            return evaluate(form, self.lisp, Source(filename, line, reader.lines))
-        finally:
-            self._yield_to_functions()
-
-    def _run_hy(self, form: Any, text: str, filename: str) -> Any:
-        if isinstance(form, hy.models.Expression) and form[:1] == hy.read("(hy)"):
-            return [None, *(self._run_hy(each, text, filename) for each in form[1:])][-1]
-        self._import_ml(form)
-        try:
-            return self._hy.evaluate(form, text, filename)
-        finally:
             self.lisp.catch_up()
-            self._yield_to_functions()
-
-    def _import_ml(self, form: Any) -> None:
-        """The [ml] names take a second to import, so each waits until it is mentioned."""
-        if isinstance(form, hy.models.Sequence):
-            for part in form:
-                self._import_ml(part)
-        elif isinstance(form, hy.models.Symbol) and (key := hy.mangle(form)) in knn_hy.ML_NAMES:
-            with suppress(MissingExtraError):
-                if key not in self.names:
-                    self.names[key] = self.lisp.preloaded[key] = getattr(knn_hy, key)
+        # In Hy, a function of the user's named `time` or `source` hides our macro of that name.
+        macros = self.names["_hy_macros"]
+        for name, macro in self._macros.items():
+            function = self.names.get(name)
+            is_users = callable(function) and function is not self.lisp.preloaded.get(name)
+            if is_users and macros.get(name) is macro:
+                del macros[name]
 
     def _find_function(self, name: Symbol) -> Any:
         """For Lisp: an [ml] function, or one with a dotted name such as `lab.sum`."""
@@ -248,25 +169,7 @@ class Workspace:
                 return getattr(knn_hy, key)
         return self.manual.find(name) if "." in name else None
 
-    def _yield_to_functions(self) -> None:
-        """In Hy, a function of the user's named `time` or `source` hides our macro of that name."""
-        macros = self.names["_hy_macros"]
-        for name, macro in self._macros.items():
-            function = self.names.get(name)
-            is_users = callable(function) and function is not self.lisp.preloaded.get(name)
-            if is_users and macros.get(name) is macro:
-                del macros[name]
-
     def _why(self, name: str, *arguments: Any) -> Any:
         from knn_hy.api.why import why
 
         return why(self.current, name, *arguments)
-
-
-def _at_end(reader: Reader) -> bool:
-    """Skip blanks and comments. Prolog's comments count, on lines of their own."""
-    while not reader.at_end():
-        if not reader.text.startswith(("% ", "%\n", "%%"), reader.position):
-            return False
-        reader.position = reader.text.find("\n", reader.position) % (len(reader.text) + 1)
-    return True

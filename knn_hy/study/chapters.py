@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from knn_hy.errors import InputError
 from knn_hy.shell.language import Language
-from knn_hy.shell.workspace import Result, Workspace
+from knn_hy.shell.toplevel import Result
+from knn_hy.shell.workspace import Workspace
 from knn_hy.study.copy import Copy
 from knn_hy.study.exercises import exercise, exercises
 from knn_hy.study.lessons import Lesson, lesson

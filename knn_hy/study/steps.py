@@ -8,7 +8,8 @@ from knn_hy.lisp.printer import Printer
 from knn_hy.port.tables import Text
 from knn_hy.shell.language import Language
 from knn_hy.shell.syntax import Token, tokens
-from knn_hy.shell.workspace import Result, Workspace
+from knn_hy.shell.toplevel import Result
+from knn_hy.shell.workspace import Workspace
 
 Line = list[Token]
 

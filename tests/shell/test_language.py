@@ -97,6 +97,7 @@ def test_hy_is_exactly_hy(ask, forms, printed):
     ("forms", "last_line"),
     [
         ("(defun add (x &key (k 1)) (+ x k)) [(add 1 :k 3)]", "[4]"),
+        ("(defun depth (n) (if (= n 0) 0 (1+ (depth (1- n))))) [(depth 10000)]", "[10000]"),
         ("(defun halves (n) (floor n 2)) [(halves 7)]", "[3]"),
         ("(defun yes (x) (if x 'yes 'no)) (lfor x [0 False None] (yes x))", "[YES NO NO]"),
         ("(defn big [x [limit 1]] (> x limit)) (list (big 2) (big 2 :limit 5))", "(T NIL)"),

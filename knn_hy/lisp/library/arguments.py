@@ -54,7 +54,7 @@ def any_function(designator: Any) -> Function:
     if type(designator) is FunctionType or (
         callable(designator) and not isinstance(designator, str)
     ):
-        return designator  # type: ignore[no-any-return]
+        return designator
     if not isinstance(designator, str) or not is_symbol(designator):
         raise wrong_type(designator, "a function")
     if (name := as_symbol(designator)) in FUNCTIONS:

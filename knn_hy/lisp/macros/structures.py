@@ -102,9 +102,9 @@ def _constructor(tag: Structure, slots: list[Slot], name: Any, lambda_list: Any 
             parameters.append((item, defaults[item]) if takes_default else item)
         bound = [_as_list(item)[0] for item in parts(lambda_list)]
         values = [slot if slot in bound else default for slot, default in defaults.items()]
-    values = [(symbol("the"), slot.kind, value) for slot, value in zip(slots, values, strict=True)]
+    typed = [(symbol("the"), slot.kind, value) for slot, value in zip(slots, values, strict=True)]
     template = "(defun ,name ,parameters (%record ,tag ,@values))"
-    return fill(template, name=name, parameters=parameters, tag=tag, values=values)
+    return fill(template, name=name, parameters=parameters, tag=tag, values=typed)
 
 
 def _accessors(name: Symbol, prefix: str, index: int, slot: Slot) -> list[Any]:
