@@ -1,20 +1,24 @@
 """Calls of functions. A call of a built-in one is checked as it is compiled."""
 
+from __future__ import annotations
+
 import ast
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from knn_hy.lisp.compiler import python
-from knn_hy.lisp.compiler.core import Compiler, Scope
 from knn_hy.lisp.compiler.python import attribute, load
 from knn_hy.lisp.compiler.shortcuts import with_shortcut
 from knn_hy.lisp.conditions import absent
 from knn_hy.lisp.forms import is_call, malformed, quoted
 from knn_hy.lisp.library.arguments import any_function
-from knn_hy.lisp.library.format import parse_control
+from knn_hy.lisp.library.format_control import parse_control
 from knn_hy.lisp.library.types import type_test
 from knn_hy.lisp.printer import brief
 from knn_hy.lisp.values import NIL, String, Symbol, Values, is_keyword, primary, symbol
 from knn_hy.lisp.words import ALLOW_OTHER_KEYS, FUNCTIONS, Builtin, refuse_absent
+
+if TYPE_CHECKING:
+    from knn_hy.lisp.compiler.core import Compiler, Scope
 
 _FUNCALL = symbol("funcall")
 
@@ -39,9 +43,6 @@ def compile_call(
         refuse_absent(head)
         function = attribute(c.constant(c.environment[head]), "function")
     return _unpacked(c, c.call(function, *c.in_order(arguments, scope)), many)
-
-
-Compiler.compile_call = compile_call
 
 
 def _unpacked(c: Compiler, call: ast.expr, many: bool) -> ast.expr:

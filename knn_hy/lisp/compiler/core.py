@@ -7,17 +7,19 @@ import ast
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import wraps
 from itertools import count
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 from knn_hy.lisp.compiler import python
+from knn_hy.lisp.compiler.calls import compile_call
 from knn_hy.lisp.compiler.python import assign, attribute, call, is_not, load
 from knn_hy.lisp.conditions import Unsupported, absent
 from knn_hy.lisp.environment import Environment
 from knn_hy.lisp.forms import malformed, parts
 from knn_hy.lisp.printer import brief
-from knn_hy.lisp.values import NIL, Cons, Symbol, is_keyword
-from knn_hy.lisp.words import CONSTANTS, MACROS, SPECIAL_FORMS, Function, standard
+from knn_hy.lisp.values import NIL, Cons, Symbol, is_keyword, symbol
+from knn_hy.lisp.words import CONSTANTS, MACROS, SPECIAL_FORMS, Arity, Function, standard
 
 DEEPEST_EXPANSION = 1000
 WIDEST_FORM = 50_000
@@ -73,8 +75,6 @@ class Scope:
 class Compiler:
     """Compiles one top-level form. `many` asks for all of a form's values, not just the first."""
 
-    compile_call: ClassVar[Callable[..., ast.expr]]
-
     def __init__(self, environment: Environment, source: Source) -> None:
         self.environment, self.source, self.line = environment, source, source.line
         self.frame = Frame()
@@ -113,7 +113,7 @@ class Compiler:
         elif type(head) is Symbol and head in SPECIAL_FORMS:
             result = SPECIAL_FORMS[head](self, scope, many, arguments)
         else:
-            result = Compiler.compile_call(self, scope, many, head, arguments)
+            result = compile_call(self, scope, many, head, arguments)
         # After an error both stay as they are, so `line` is the faulty one.
         self._depth, self.line = self._depth - 1, outer_line
         return result
@@ -245,3 +245,23 @@ class Compiler:
         outer, self._code = self._code, []
         yield self._code
         self._code = outer
+
+
+Rule = Callable[..., ast.expr]
+
+
+def special_form(name: str) -> Callable[[Rule], Rule]:
+    """Add a rule that takes the compiler, the scope, `many`, and then the form's own parts."""
+
+    def add(rule: Rule) -> Rule:
+        arity = Arity.of(rule, skipped=3)
+
+        @wraps(rule)
+        def checked(c: Compiler, scope: Scope, many: bool, arguments: list[Any]) -> ast.expr:
+            arity.check(name, len(arguments))
+            return rule(c, scope, many, *arguments)
+
+        SPECIAL_FORMS[symbol(name)] = checked
+        return rule
+
+    return add

@@ -4,12 +4,14 @@
 """
 
 import ast
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from knn_hy.lisp.compiler import python
-from knn_hy.lisp.compiler.core import Compiler
 from knn_hy.lisp.values import Cons
 from knn_hy.lisp.words import Function
+
+if TYPE_CHECKING:
+    from knn_hy.lisp.compiler.core import Compiler
 
 _ARITHMETIC = {"+": ast.Add(), "-": ast.Sub(), "*": ast.Mult()}
 _STEPS = {"1+": ast.Add(), "1-": ast.Sub()}
@@ -17,7 +19,7 @@ _ORDERS = {"=": ast.Eq(), "<": ast.Lt(), ">": ast.Gt(), "<=": ast.LtE(), ">=": a
 _HALVES = {"car": "car", "first": "car", "cdr": "cdr", "rest": "cdr"}
 
 
-def with_shortcut(c: Compiler, word: str, function: Function, values: list[ast.expr]) -> Any:
+def with_shortcut(c: "Compiler", word: str, function: Function, values: list[ast.expr]) -> Any:
     """A call of `function`, the built-in `word`, that is skipped where it can be; or None."""
     names = [c.new_name() for _ in values]
     arguments = [*map(python.load, names)]
