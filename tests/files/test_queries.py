@@ -87,6 +87,11 @@ def test_lisps_nil_is_a_missing_value(ask):
         assert ask(source).X.isna().to_numpy().tolist() == [[True, False, True]]
 
 
+def test_a_query_may_write_the_unit_that_a_name_states_and_no_other(ask):
+    queries = ask("length (mm)\n3 mm\n4 cm\n", "length (mm),class\n1,a\n2,b\n")
+    np.testing.assert_equal(queries.X["length (mm)"].tolist(), [3, np.nan])
+
+
 def test_a_single_column(ask):
     queries = ask('x\n1.5\n\n-2\n""\n\n', "x,class\n1,a\n2,b\n")
     np.testing.assert_equal(queries.X["x"].tolist(), [1.5, np.nan, -2, np.nan])

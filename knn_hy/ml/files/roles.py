@@ -145,7 +145,7 @@ def _are_serial_numbers(column: Column, digits: int) -> bool:
 def _role_of_text(column: Column) -> str:
     count, distinct = len(column.present), column.distinct
     word_count = np.mean([len(str(text).split()) for text in column.examples(200)])
-    if is_for_remarks(column) and 2 * count < len(column.values):
+    if is_for_remarks(column) and (distinct == 1 or 2 * count < len(column.values)):
         return FREE_TEXT
     is_unique, has_many = distinct == count, distinct > 2 * FEW
     is_varied = (is_unique and count >= FEW / 2) or (has_many and 2 * distinct > count)

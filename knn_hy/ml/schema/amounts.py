@@ -70,7 +70,10 @@ def _written(cells: Cells, unit: str | None) -> Column:
     if unit is None:
         units = Counter(number.unit for number in numbers if number.marks)
         unit = max(units, key=units.__getitem__, default="")
-    numbers = [number if number.unit in ("", unit) else Number() for number in numbers]
+    # A column named `length_mm` states the unit that its training cells leave out.
+    named = re.findall(r"[^\W\d_]+|[%$€£¥₹]", str(cells.name))[1:]
+    accepted = {"", unit} if unit else {"", *named[-1:]}
+    numbers = [number if number.unit in accepted else Number() for number in numbers]
     shown = marks_shown(numbers)
     mark = shown.pop() if len(shown) == 1 else decimal
     by_value = [_under(mark, number) for number in numbers]
