@@ -19,6 +19,7 @@ from knn_hy.ml.reading import Reading
 from knn_hy.ml.schema import Notation
 from knn_hy.ml.schema.fields import FEW
 from knn_hy.ml.schema.numbers import marks_shown, parse_number
+from knn_hy.ml.schema.spellings import name_key
 
 FIRST_ROWS = 2000  # which decide the layout
 
@@ -33,6 +34,8 @@ def read_delimited(
     if familiar:
         data = data[:].rstrip(b"\r\n ")  # blank lines at the end are not queries
     found = None if familiar and not names else reading.separator
+    if familiar and name_key(head(data, 0).partition("\n")[0]) in familiar.names:
+        found = "\t"  # a single column, whose cells may hold spaces or decimal commas
     found = found or find_separator(head(data, line_start(data, reading.skip)), reading.separator)
     data, separator = squeezed(data, found), found[0]
     sample = head(data, line_start(data, reading.skip))
