@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist
 from sklearn.datasets import load_wine
 from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold, TimeSeriesSplit
 
@@ -17,6 +18,7 @@ from knn_hy.ml.model.holdout.folds import forward_splits, shuffled_splits
 from knn_hy.ml.model.holdout.giveaways import giveaways
 from knn_hy.ml.model.holdout.groups import joined
 from knn_hy.ml.model.holdout.leaving_out import left_out
+from knn_hy.ml.model.neighbors import LARGE_GROUP
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "ignore:The least populated")
 
@@ -128,6 +130,18 @@ def test_leaving_out_in_one_search_equals_a_fit_for_each(scale, seed):
         model = fit_model(examples.take(np.flatnonzero(groups != groups[row])), settings)
         expected = model.by_k(examples.rows[[row]], [4], [weights])[0, 0, 0]
         assert answers[row] == pytest.approx(expected)
+
+
+def test_large_and_small_groups_are_left_out_of_their_own_search():
+    random = np.random.default_rng(0)
+    X, groups = random.random((500, 3)), random.zipf(1.8, 500)
+    weights = random.random(500) * (random.random(500) < 0.9)
+    examples = Examples.of(X, X.sum(axis=1), regress=True, sample_weight=weights, groups=groups)
+    distances, rows = fit_model(examples, Settings(4, scale=None)).nearest(None)
+    expected = np.where((groups[:, None] == groups) | (weights == 0), np.inf, cdist(X, X))
+    assert np.bincount(groups).max() > LARGE_GROUP
+    assert rows.tolist() == expected.argsort()[:, :4].tolist()
+    assert distances == pytest.approx(np.sort(expected)[:, :4])
 
 
 def test_a_feature_that_settles_the_label_is_named():

@@ -1,5 +1,7 @@
 """Weights of rows and classes, cosine distance and sparse matrices."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -91,6 +93,15 @@ def test_sparse_matrices_are_searched_unscaled(metric, width):
     expected = NearestNeighbors(metric=metric).fit(X[:100]).kneighbors(X[90:])[0]
     assert distances == pytest.approx(expected, abs=1e-7)
     assert not distances[:10, 0].any() and rows[:10, 0].tolist() == list(range(90, 100))
+
+
+def test_cosine_holds_no_second_dense_table_of_words():
+    X = sparse.random(1000, 2000, density=0.01, format="csr", random_state=0)
+    tracemalloc.start()
+    KNNClassifier(metric="cosine", n_jobs=1).fit(X, np.arange(1000) % 2).predict(X[:9])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.5 * X.toarray().nbytes
 
 
 def test_documents_that_share_no_word_all_tie():

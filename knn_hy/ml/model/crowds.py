@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knn_hy.ml.engine import Floats, Integers
+from knn_hy.ml.model.sparse import Compressed
 
 SMALL_TABLE = 2048
 SAMPLE_STRIDE = 17
@@ -28,7 +29,7 @@ class Thinned(NamedTuple):
     carriers: Integers  # for each row of the table, the kept row that votes for it
 
 
-def has_crowds(rows: Floats, kinds: Integers) -> bool:
+def has_crowds(rows: Floats | Compressed, kinds: Integers) -> bool:
     """Whether a sample shows many copies of some row. A wrong guess costs only time."""
     if len(rows) <= SMALL_TABLE:
         return False

@@ -15,6 +15,7 @@ from knn_hy.ml.model.examples import LARGEST, Examples, extent_of
 from knn_hy.ml.model.filling import filler
 from knn_hy.ml.model.ranks import Ranks
 from knn_hy.ml.model.scaling import Scaling, learn_scaling, summarise
+from knn_hy.ml.model.sparse import Compressed, SparseSearch
 from knn_hy.ml.schema import UNSEEN
 from knn_hy.ml.settings import Settings
 
@@ -161,7 +162,8 @@ class Mapped:
         self.sources: Integers = encoding.sources
         for each in maps:
             self.sources = self.sources[each.sources]
-        self.points = self._apply(encoding.points)
+        is_sparse = SparseSearch.suits(encoding.points, self.metric)
+        self.points = (self._compress if is_sparse else self._apply)(encoding.points)
 
     def encode(self, rows: Floats, first_row: int = 0) -> Floats:
         return self._apply(self._encoding.encode(rows, first_row))
@@ -171,10 +173,17 @@ class Mapped:
         mapped = np.empty((len(points), len(self.sources)))
 
         def map_block(block: slice) -> None:
-            mapped[block] = reduce(lambda part, each: each.apply(part), self._maps, points[block])
+            mapped[block] = self._mapped(points[block])
 
         over_blocks(map_block, mapped.shape, self._n_jobs)
         return mapped
+
+    def _compress(self, points: Floats) -> Compressed:
+        shape = len(points), len(self.sources)
+        return Compressed.in_blocks(lambda block: self._mapped(points[block]), shape, self._n_jobs)
+
+    def _mapped(self, points: Floats) -> Floats:
+        return reduce(lambda part, each: each.apply(part), self._maps, points)
 
 
 Space = Encoding | Mapped

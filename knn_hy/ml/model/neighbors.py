@@ -11,9 +11,10 @@ from knn_hy.ml.engine import Floats, Found, Integers, Metric, Search
 from knn_hy.ml.model.cosine import cosine_distances
 from knn_hy.ml.model.crowds import Thinned, has_crowds, thin
 from knn_hy.ml.model.encoding import Space
-from knn_hy.ml.model.sparse import SparseSearch
+from knn_hy.ml.model.sparse import Compressed, SparseSearch
 
 VALUES_AT_ONCE = 1 << 19
+LARGE_GROUP = 100  # rows
 
 
 class Neighbors(NamedTuple):
@@ -85,13 +86,36 @@ class Finder:
 
     def find_own(self, positions: Integers, groups: Integers | None, request: Request) -> None:
         """Search for training rows, with each row, or its whole group, left out of its search."""
+        if groups is not None:
+            is_apart = _worth_an_index(positions, groups)
+            for group in np.unique(groups[positions[is_apart]]):
+                self._find_outside(groups == group, positions, request)
+            positions = positions[~is_apart]
         for size, chosen in _by_group_size(positions, groups):
             wanted = request.k + size
             index = self._whole if size > 1 or request.listed else self._index_for(wanted)
             for start in range(0, len(chosen), self._step):
                 own = chosen[start : start + self._step]
                 relay = partial(self._relay_own, index, own, groups if size > 1 else None, request)
-                self._run(index, self.space.points.take(own, axis=0), wanted, request, relay)
+                self._run(index, self.space.points[own], wanted, request, relay)
+
+    def _find_outside(
+        self, group: NDArray[np.bool_], positions: Integers, request: Request
+    ) -> None:
+        """Search the rows outside a `group`, for those of `positions` that are in it."""
+        rows = np.flatnonzero(~group if self._may_vote is None else ~group & self._may_vote)
+        if not len(rows):
+            return
+        index = _Index(self._search_among(rows), rows, None, None)
+
+        def relay(own: Integers, found: Found) -> None:
+            near = own[found.queries], found.distances, rows[found.rows]
+            request.receive(self._made(index, *near, request))
+
+        chosen = positions[group[positions]]
+        for start in range(0, len(chosen), self._step):
+            own = chosen[start : start + self._step]
+            self._run(index, self.space.points[own], request.k, request, partial(relay, own))
 
     def between(self, ones: Integers, others: Integers) -> Floats:
         """The distance from each of some training rows to its counterpart."""
@@ -145,8 +169,8 @@ class Finder:
     @cached_property
     def _step(self) -> int:
         """A large table needs large lots of queries, for enough to be near each other."""
-        points = self.space.points
-        return int(max(1, max(VALUES_AT_ONCE, points.size // 4) // (points.shape[1] + 2)))
+        count, width = self.space.points.shape
+        return int(max(1, max(VALUES_AT_ONCE, count * width // 4) // (width + 2)))
 
     @cached_property
     def _whole(self) -> _Index:
@@ -158,7 +182,7 @@ class Finder:
             return self._whole
         current = self._thinned
         if current is None or current.thinned is None or current.thinned.limit < wanted:
-            thinned = thin(self.space.points, self._kinds, wanted)
+            thinned = thin(self.space.points[:], self._kinds, wanted)
             rows, means = thinned.rows, None
             if self._may_vote is not None:
                 rows = rows[self._may_vote[rows]]
@@ -169,14 +193,24 @@ class Finder:
         return current
 
     def _search_among(self, rows: Integers | None) -> Search | SparseSearch:
-        points = self.space.points if rows is None else self.space.points[rows]
-        suits_sparse = SparseSearch.suits(points, self.space.metric)
-        return SparseSearch(points) if suits_sparse else Search(points, self.space.metric)
+        points, metric = self.space.points, self.space.metric
+        if rows is not None:
+            points = points.only(rows) if isinstance(points, Compressed) else points[rows]
+        if not SparseSearch.suits(points, metric):
+            return Search(points[:], metric)
+        return SparseSearch(points if isinstance(points, Compressed) else Compressed.of(points))
 
     @cached_property
     def _crowded(self) -> bool:
         built_in = isinstance(self.space.metric, Metric)
         return built_in and has_crowds(self.space.points, self._kinds)
+
+
+def _worth_an_index(positions: Integers, groups: Integers) -> NDArray[np.bool_]:
+    """Whether indexing the other rows costs less than listing the group for each of its queries."""
+    sizes = np.bincount(groups)
+    listed = sizes * np.bincount(groups[positions], minlength=len(sizes))
+    return np.asarray(((sizes > LARGE_GROUP) & (listed > len(groups)))[groups[positions]])
 
 
 def _by_group_size(positions: Integers, groups: Integers | None) -> Iterator[tuple[int, Integers]]:

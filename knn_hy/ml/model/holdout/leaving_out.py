@@ -65,7 +65,7 @@ def _has_closed_form(model: Fitted) -> bool:
 
 
 def _changes(model: Fitted, groups: Integers, missing: NDArray[np.bool_]) -> _Changes:
-    points, scale = model.space.points, model.settings.scale
+    points, scale = model.encoding.points, model.settings.scale
     shape = (groups.max() + 1, points.shape[1])
     stretch, shift, is_unknown = np.ones(shape), np.zeros(shape), np.zeros(shape[0], dtype=bool)
     for column in np.flatnonzero(~model.encoding.categorical):
@@ -102,7 +102,7 @@ def _settle(
     found: Neighbors,
 ) -> None:
     """Enter the answers that the neighbours `found` within `margin` are enough for."""
-    metric, points, k = model.space.metric, model.space.points, model.settings.n_neighbors
+    metric, points, k = model.encoding.metric, model.encoding.points, model.settings.n_neighbors
     assert isinstance(metric, Metric)
     step = max(1, VALUES_AT_ONCE // (found.rows.shape[1] * points.shape[1]))
     for start in range(0, len(found.queries), step):
