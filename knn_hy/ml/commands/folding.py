@@ -1,6 +1,6 @@
 """Answer for a file's own rows, each time with a model that has not seen them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Number
 from typing import Any, NamedTuple
 
@@ -106,11 +106,19 @@ def _over(
             parts.append(_found(examples, held_out, answers, means))
     if not sum(len(part.positions) for part in parts):
         raise InputError("that leaves no rows to test, with enough others to train on")
-    order = np.concatenate([part.positions for part in parts]).argsort(kind="stable")
+    places = np.concatenate([part.positions for part in parts]).argsort(kind="stable").argsort()
     return HeldOut._make(
-        None if pieces[0] is None else np.concatenate(pieces)[order]
+        None if pieces[0] is None else _merged(pieces, places)
         for pieces in zip(*parts, strict=True)
     )
+
+
+def _merged(pieces: Sequence[NDArray[Any]], places: Integers) -> NDArray[Any]:
+    """The lines of all the pieces, each at its place, with no copy on the way."""
+    merged = np.empty_like(pieces[0], shape=(len(places), *pieces[0].shape[1:]), order="C")
+    for piece in pieces:
+        merged[places[: len(piece)]], places = piece, places[len(piece) :]
+    return merged
 
 
 def _found(examples: Examples, positions: Integers, answers: Floats, means: Floats) -> HeldOut:

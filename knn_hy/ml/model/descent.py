@@ -42,9 +42,11 @@ def relevance_to_numbers(
         if step % STEPS_PER_SEARCH == 0:
             weighting = Weighting(np.exp(logs - logs.max()), metric)
             near, usable = _neighbours(weighting, points, groups, queries, n_jobs)
-            terms = metric.terms((points[near] - points[:queries, None]).T).T
-            terms = np.ascontiguousarray(terms / (terms.max() or 1.0))
-        slope = _slope(terms, np.exp(power * logs), power, usable, targets[near], targets[:queries])
+            terms, values = points.take(near, axis=0), targets[near]
+            terms -= points[:queries, None]
+            metric.terms(terms.T)
+            terms /= terms.max() or 1.0
+        slope = _slope(terms, np.exp(power * logs), power, usable, values, targets[:queries])
         slope += PULL_TO_EQUAL / queries * (logs - logs.mean())
         velocity += (1 - MOMENTUM) * (slope - velocity)
         size += (1 - MEMORY) * (slope * slope - size)

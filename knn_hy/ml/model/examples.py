@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Integers
 from knn_hy.ml.model.blocks import copied, over_blocks
+from knn_hy.ml.model.scaling import Summary, summarise
 from knn_hy.ml.schema import Schema, as_labels, as_targets, encode_labels, is_sparse, place
 
 LARGEST = 1e150  # the squares of larger numbers overflow
@@ -82,6 +83,15 @@ class Examples:
         return extent_of(self.rows, self.schema.names, 0, n_jobs=1)
 
     @cached_property
+    def summary(self) -> Summary:
+        return summarise(self.rows, None)
+
+    @cached_property
+    def mostly_present(self) -> NDArray[np.bool_]:
+        """For each column, whether most rows have a value."""
+        return np.asarray(np.isnan(self.rows).mean(axis=0) < 0.5)
+
+    @cached_property
     def counts(self) -> Integers | None:
         """The weights, if they count rows: whole numbers of which the lightest, 0 aside, is 1."""
         weights = self.weights
@@ -117,11 +127,13 @@ def extent_of(
     """Refuses a number that is too large to measure by."""
 
     def of_block(block: slice) -> Extent:
-        sizes = np.abs(rows[block])
-        largest = float(np.maximum.reduce(sizes, axis=None, initial=0.0))
-        if math.isnan(largest):
-            return Extent(float(np.fmax.reduce(sizes, axis=None, initial=0.0)), True)
-        return Extent(largest, False)
+        values = rows[block]
+        highest = float(np.maximum.reduce(values, axis=None, initial=0.0))
+        if math.isnan(highest):
+            return Extent(float(np.fmax.reduce(np.abs(values), axis=None, initial=0.0)), True)
+        return Extent(
+            max(highest, -float(np.minimum.reduce(values, axis=None, initial=0.0))), False
+        )
 
     sizes, missing = zip(*over_blocks(of_block, rows.shape, n_jobs), strict=True)
     if max(sizes) > LARGEST:

@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 from knn_hy.ml.engine import Floats
 from knn_hy.ml.model.examples import Examples
 from knn_hy.ml.model.neighbors import Finder, Neighbors, Request
-from knn_hy.ml.model.scaling import summarise
 from knn_hy.ml.schema import UNSEEN
 
 FAR = "far from training"
@@ -57,7 +56,7 @@ def too_lonely(finder: Finder, examples: Examples) -> float:
 
 def _out_of_range(examples: Examples, rows: Floats) -> NDArray[np.bool_]:
     """This catches a wrong unit even where ranks or a light weight hide it from the distance."""
-    lowest, highest, _, deviation = summarise(examples.rows, None)
+    lowest, highest, _, deviation = examples.summary
     span = highest - lowest
     varies = (span > 0) & ~examples.schema.categorical
     ranges = RANGES_BEYOND * max(1.0, np.sqrt(varies.sum() / COLUMNS_PER_RANGE))
@@ -70,5 +69,5 @@ def _mostly_missing(examples: Examples, rows: Floats) -> NDArray[np.bool_]:
     unknown = np.isnan(rows) | (rows == UNSEEN) & examples.schema.categorical
     if not unknown.any():
         return np.zeros(len(rows), dtype=bool)
-    usual = np.isnan(examples.rows).mean(axis=0) < 0.5
+    usual = examples.mostly_present
     return np.asarray(2 * unknown[:, usual].sum(axis=1) > usual.sum())

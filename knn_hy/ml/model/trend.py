@@ -35,7 +35,7 @@ class Curve(NamedTuple):
     heights: Floats
 
     def at(self, rows: Floats) -> Floats:
-        values = np.nan_to_num(rows[:, self.column], nan=self.missing)
+        values = _filled(rows[:, self.column], self.missing)
         if not self.categorical:
             return np.interp(values, self.knots, self.heights)
         places = self.knots.searchsorted(values).clip(max=len(self.knots) - 1)
@@ -75,10 +75,14 @@ class Trend:
         return sum((curve.at(rows) for curve in self._curves), np.zeros(len(rows)))
 
 
+def _filled(values: Floats, missing: float) -> Floats:
+    return np.where(np.isnan(values), missing, values)
+
+
 def _numbers(rows: Floats, column: int, segments: int) -> list[Curve]:
     """A straight line, then a ramp between each two neighbouring quantiles."""
     missing = filler(rows[:, column])
-    values = np.nan_to_num(rows[:, column], nan=missing)
+    values = _filled(rows[:, column], missing)
     inner = np.unique(np.quantile(values, np.linspace(0, 1, max(segments, 1) + 1)))
     span = inner[-1] - inner[0]
     if span < 1e-290:
@@ -92,7 +96,7 @@ def _numbers(rows: Floats, column: int, segments: int) -> list[Curve]:
 def _categories(rows: Floats, column: int) -> list[Curve]:
     """An indicator for each. Their factors add up to 0, which a rare or new category gets."""
     missing = np.fmax.reduce(rows[:, column], initial=0) + 0.5
-    codes, positions = np.unique(np.nan_to_num(rows[:, column], nan=missing), return_inverse=True)
+    codes, positions = np.unique(_filled(rows[:, column], missing), return_inverse=True)
     kept = commonest(positions, MOST_CATEGORIES)
     knots = codes[kept[kept >= 0]]
     return [Curve(column, True, missing, knots, heights) for heights in np.eye(len(knots))]
