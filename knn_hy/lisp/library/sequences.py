@@ -128,7 +128,9 @@ def map_(kind: Any, function: Any, sequence: Any, *sequences: Any) -> Any:
         if type(each) is not Vector:
             columns = (*map(items, columns),)
             break
-    results = map(as_function(function), *columns)
+    function = as_function(function)
+    # A recursion through Python's `map` cannot go as deep, but it is quicker on several columns.
+    results = map(function, *columns) if sequences else [function(each) for each in columns[0]]
     if isinstance(kind, str) and (make := _USUAL_KINDS.get(kind[:])):  # Lisp's symbol, or Hy's
         return make(results)
     values = [*results]
@@ -164,16 +166,16 @@ def _folded(
     return result
 
 
-def _results(predicate: Any, sequences: tuple[Any, ...]) -> Iterator[Any]:
-    """What `predicate` gives across `sequences`, only as far as it is asked for."""
-    return map(as_function(predicate), *map(items, sequences))
+def _across(sequences: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
+    return zip(*map(items, sequences), strict=False)
 
 
 @defun("some")
 def some(predicate: Any, sequence: Any, *sequences: Any) -> Any:
     """The first result of `predicate` across the sequences that is not NIL."""
-    for result in _results(predicate, (sequence, *sequences)):
-        if not is_nil(result):
+    function = as_function(predicate)
+    for arguments in _across((sequence, *sequences)):
+        if not is_nil(result := function(*arguments)):
             return result
     return NIL
 
@@ -181,7 +183,8 @@ def some(predicate: Any, sequence: Any, *sequences: Any) -> Any:
 @defun("every", predicate=True)
 def every(predicate: Any, sequence: Any, *sequences: Any) -> bool:
     """Whether `predicate` holds all across the sequences."""
-    return not any(map(is_nil, _results(predicate, (sequence, *sequences))))
+    function = as_function(predicate)
+    return some(lambda *arguments: is_nil(function(*arguments)), sequence, *sequences) is NIL
 
 
 @defun("notany", predicate=True)
