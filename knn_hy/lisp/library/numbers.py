@@ -19,7 +19,7 @@ from knn_hy.lisp.values import FIXNUMS, symbol
 from knn_hy.lisp.words import CONSTANTS, defun
 
 _PLAIN = frozenset({int, float})
-_LOW, _HIGH = -1e308, 1e308  # a result between these has not overflowed
+LOW, HIGH = -1e308, 1e308  # a result between these has not overflowed
 
 CONSTANTS.update(
     {
@@ -64,19 +64,19 @@ def normalised(number: Any) -> Any:
 
 
 def add(a: Any, b: Any) -> Any:
-    if type(a) in _PLAIN and type(b) in _PLAIN and _LOW < (result := a + b) < _HIGH:
+    if type(a) in _PLAIN and type(b) in _PLAIN and LOW < (result := a + b) < HIGH:
         return result
     return normalised(as_number(a) + as_number(b))
 
 
 def subtract(a: Any, b: Any) -> Any:
-    if type(a) in _PLAIN and type(b) in _PLAIN and _LOW < (result := a - b) < _HIGH:
+    if type(a) in _PLAIN and type(b) in _PLAIN and LOW < (result := a - b) < HIGH:
         return result
     return normalised(as_number(a) - as_number(b))
 
 
 def multiply(a: Any, b: Any) -> Any:
-    if type(a) in _PLAIN and type(b) in _PLAIN and _LOW < (result := a * b) < _HIGH:
+    if type(a) in _PLAIN and type(b) in _PLAIN and LOW < (result := a * b) < HIGH:
         return result
     return normalised(as_number(a) * as_number(b))
 
@@ -113,7 +113,7 @@ def total_of(numbers: Sequence[Any]) -> Any:
             total += number
         else:
             total += as_number(number)
-    if type(total) is float and 0.0 < total < _HIGH:
+    if type(total) is float and 0.0 < total < HIGH:
         return total
     may_be_minus_zero = numbers and not total
     return reduce(add, numbers[1:], numbers[0]) if may_be_minus_zero else normalised(total)

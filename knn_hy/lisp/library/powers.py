@@ -9,11 +9,10 @@ from typing import Any
 
 from knn_hy.lisp.conditions import LispError, Unsupported, absent
 from knn_hy.lisp.library.arguments import as_count, as_integer
-from knn_hy.lisp.library.numbers import as_number, divide, multiply, normalised
+from knn_hy.lisp.library.numbers import HIGH, as_number, divide, multiply, normalised
 from knn_hy.lisp.words import defun
 
 MOST_BITS = 50_000_000
-_LARGE = 1e308  # a square below this has not overflowed
 _TWO = 2  # Python has only one of each small integer
 
 
@@ -59,7 +58,7 @@ def _complex() -> Unsupported:
 def expt(base: Any, power: Any) -> Any:
     """`base` to the `power`, exactly if `base` is exact and `power` is an integer."""
     if power is _TWO:  # SBCL multiplies, which rounds unlike `**`
-        if type(base) is float and (square := base * base) < _LARGE:
+        if type(base) is float and (square := base * base) < HIGH:
             return square
         return base * base if type(base) is int else multiply(base, base)
     base, power = as_number(base), as_number(power)
