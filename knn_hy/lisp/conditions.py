@@ -41,7 +41,8 @@ class Undefined(LispError):
 
     def __init__(self, name: str, kind: str) -> None:
         what = "variable" if kind == "unbound-variable" else "function"
-        super().__init__(f"the {what} {name.upper()} is not defined", kind)
+        report = f"The variable {name.upper()} is unbound." if what == "variable" else None
+        super().__init__(f"the {what} {name.upper()} is not defined", kind, report)
         self.name = name
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from types import FunctionType
 from typing import Any
 
 import hy
 
-from knn_hy.lisp.bridge import for_lisp, for_python
-from knn_hy.lisp.conditions import LispError, Undefined
+from knn_hy.lisp.bridge import for_lisp, for_python, is_lisp_function, unwrapped
+from knn_hy.lisp.conditions import LispError, Undefined, Unsupported
 from knn_hy.lisp.randomness import RandomState
 from knn_hy.lisp.streams import TERMINAL
 from knn_hy.lisp.values import NIL, StructureType, Symbol
@@ -22,7 +23,7 @@ class Global:
     The host has only one namespace, so it holds the variable, or else the function.
     """
 
-    def __init__(self, name: Symbol, environment: "Environment") -> None:
+    def __init__(self, name: Symbol, key: str, environment: "Environment") -> None:
         self.name, self._environment, self._host = name, environment, environment.host
         self.function: Function = self._undefined  # as Lisp calls it
         self.python_function: Function | None = None
@@ -34,7 +35,8 @@ class Global:
         self._adopted: Any = UNBOUND
         self._seen: Any = UNBOUND  # what the host held when we last looked, or put there
         self._not_a_value: Any = UNBOUND
-        self.key = environment.key_for(name)
+        self.key = key
+        self.defined_as: Any = None
         if callable(preloaded := environment.preloaded.get(self.key)):
             self._take_over(preloaded)
         self.adopt()
@@ -43,6 +45,8 @@ class Global:
         value = self._host.get(self.key, UNBOUND)
         if value is UNBOUND or value is self._not_a_value:
             raise Undefined(self.name, "unbound-variable")
+        if type(value) is FunctionType:
+            return unwrapped(value)
         return NIL if value is None or value is False else value
 
     def is_bound(self) -> bool:
@@ -55,17 +59,21 @@ class Global:
     def assign(self, value: Any) -> Any:
         if self.is_constant:
             raise LispError(f"{self.name.name} is a constant", "program-error")
-        self._host[self.key] = self._seen = value
+        self._environment.assignments += 1
+        self._put(value)
         return value
+
+    def _put(self, value: Any) -> None:
+        self._host[self.key] = self._seen = for_python(value) if is_lisp_function(value) else value
 
     def bind(self, value: Any) -> Any:
         """Assign `value` for a while, and return what `unbind` is to put back."""
         previous = self._host.get(self.key, UNBOUND)
-        self.assign(value)
+        self._put(value)
         return previous
 
     def unbind(self, previous: Any) -> None:
-        self.assign(previous)
+        self._put(previous)
         if previous is UNBOUND:
             del self._host[self.key]
 
@@ -125,30 +133,45 @@ class Environment:
         self.globals: dict[Symbol, Global] = {}
         self.specials: set[Symbol] = {STANDARD_OUTPUT}
         self.structures: dict[Symbol, tuple[StructureType, list[Any]]] = {}
-        self._owners: dict[str, Symbol] = {}
+        self.definitions = self.assignments = 0  # how many there have been
         self[STANDARD_OUTPUT].assign(TERMINAL)
 
     def __getitem__(self, name: Symbol) -> Global:
         if name not in self.globals:
-            self.globals[name] = Global(name, self)
+            key = self.key_for(name)  # to Hy, a-b and a_b are one name, so they are one here too
+            twin = next((each for each in self.globals.values() if each.key == key), None)
+            self.globals[name] = twin or Global(name, key, self)
         return self.globals[name]
 
-    def key_for(self, name: Symbol) -> str:
+    def to_define(self, name: Symbol) -> Global:
+        """The entry for a definition of `name`, which must not replace that of its twin."""
+        entry = self[name]
+        if entry.defined_as not in (None, name):
+            raise Unsupported(
+                f"{name.name} and {entry.defined_as.name} are one name to Hy: rename one"
+            )
+        entry.defined_as = name
+        self.definitions += 1
+        return entry
+
+    def key_for(self, name: str) -> str:
         """The host's spelling of `name`: in lower case, or as the host has it, such as `N`."""
-        key: str = hy.mangle(name) if name and "." not in name else f"lisp:{name}"
-        if key not in self.host:
-            key = next((spelling for spelling in self.host if spelling.lower() == key), key)
-        # To Hy, a-b and a_b are one name, and `hy` and `__name__` are its own.
-        is_taken = self._owners.setdefault(key, name) != name or key.startswith("__") or key == "hy"
-        return f"lisp:{name}" if is_taken else key
+        key: str = hy.mangle(name) if name and "." not in name else "hy"
+        if key == "hy" or key.startswith("__"):  # the host's own
+            return f"lisp:{name}"
+        for names in (self.preloaded, self.host):
+            if key in names:
+                break
+            if other_case := next((each for each in names if each.lower() == key), None):
+                return other_case
+        return key
 
     def catch_up(self) -> None:
         """Follow what the host's own code has defined."""
         spellings = {key.lower(): key for key in self.host if not key.islower()}
         for entry in self.globals.values():
-            lower = entry.key.lower()
-            if entry.key == lower or self._owners.get(lower, entry.name) == entry.name:
-                entry.key = lower if lower in self.host else spellings.get(lower, entry.key)
+            if entry.key not in self.host:
+                entry.key = spellings.get(entry.key, entry.key)
             entry.adopt()
 
 

@@ -19,7 +19,9 @@ from knn_hy.lisp.values import (
     Symbol,
     Vector,
     Word,
+    is_hy_list,
     is_nil,
+    linked,
     symbol,
 )
 
@@ -56,6 +58,8 @@ def equal(a: Any, b: Any) -> bool:
         a, b = a.cdr, b.cdr
     if type(a) is type(b) is int:
         return bool(a == b)
+    if Cons in (type(a), type(b)) and (is_hy_list(a) or is_hy_list(b)):
+        return equal(*(linked(each) if is_hy_list(each) else each for each in (a, b)))
     if type(a) in STRINGS and type(b) in STRINGS:
         return str(a) == str(b)
     if type(a) in _LISP_TYPES and type(b) in _LISP_TYPES:

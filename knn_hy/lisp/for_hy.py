@@ -32,11 +32,13 @@ def _one_valued(function: Function) -> Function:
     return first_value
 
 
-def either_map(first: Any, *rest: Any, **options: Any) -> Any:
+class EitherMap(map):  # type: ignore[type-arg]
     """Python's `map`, and also the article's (map 'vector f xs), which Python's would reject."""
-    if isinstance(first, str) or is_nil(first):
-        return map_(first, *rest)
-    return map(first, *rest, **options)
+
+    def __new__(cls, first: Any, *rest: Any, **options: Any) -> Any:
+        if isinstance(first, str) or is_nil(first):
+            return map_(first, *rest)
+        return super().__new__(cls, first, *rest, **options)
 
 
 def read_field(text: str) -> Any:

@@ -50,11 +50,12 @@ class Nil(Printed):
 
 
 NIL = Nil()
+MAY_BE_NIL = frozenset({type(None), bool, list})
 
 
 def is_nil(value: object) -> bool:
-    """Whether Lisp calls `value` NIL. Python's None and False count."""
-    return value is NIL or value is False or value is None
+    """Whether Lisp calls `value` NIL. Python's None, False and [] count."""
+    return value is NIL or (type(value) in MAY_BE_NIL and not value)
 
 
 class Cons(Printed):
@@ -186,6 +187,10 @@ class Vector(Printed, list[Any]):
     spare: list[Any] | None = None
 
 
+def is_hy_list(value: object) -> bool:
+    return isinstance(value, list) and type(value) is not Vector
+
+
 class String(str):
     """A string with an identity of its own. Once Lisp changes it, `characters` holds its text."""
 
@@ -193,6 +198,22 @@ class String(str):
 
     def __str__(self) -> str:
         return str.__str__(self) if self.characters is None else "".join(self.characters)
+
+    def __len__(self) -> int:
+        return str.__len__(self) if self.characters is None else len(self.characters)
+
+    def __radd__(self, other: str) -> str:
+        return other + str(self)
+
+
+def _on_current_text(method: Any) -> Any:
+    return lambda string, *arguments, **options: method(str(string), *arguments, **options)
+
+
+for _name, _method in vars(str).items():  # so that Hy sees what Lisp has changed
+    _is_operator = _name.strip("_") in "add contains eq format getitem hash iter mul ne".split()
+    if (_is_operator or _name[0] != "_") and not isinstance(_method, staticmethod):
+        setattr(String, _name, _on_current_text(_method))
 
 
 class Array(Printed):

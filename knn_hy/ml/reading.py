@@ -48,6 +48,8 @@ class Reading:
         for option in fields(self):
             if option.default == ():
                 object.__setattr__(self, option.name, several(getattr(self, option.name)))
+            elif option.type == bool | None and getattr(self, option.name) is not None:
+                object.__setattr__(self, option.name, bool(getattr(self, option.name)))
         if self.missing is not None:
             object.__setattr__(self, "missing", tuple(map(str, several(self.missing))))
         if self.separator is not None and not re.fullmatch(

@@ -50,7 +50,7 @@ class NameCompleter(Completer):
         else:
             names = [] if dot else manual.words()
         for name in names:
-            if name.startswith(start) and (start or not name.startswith("_")):
+            if name.startswith((start, start.lower())) and (start or not name.startswith("_")):
                 usage = manual.usage(owner + dot + name)
                 yield Completion(name, -len(start), display_meta=usage.summary if usage else "")
 

@@ -1,8 +1,10 @@
 """The shell for Python programs, and for notebooks."""
 
+from types import FunctionType
 from typing import Any
 
 from knn_hy.errors import InputError
+from knn_hy.lisp.bridge import outward
 from knn_hy.lisp.conditions import Exit
 from knn_hy.lisp.equality import HashTable
 from knn_hy.lisp.streams import TERMINAL
@@ -46,6 +48,8 @@ def plain(value: Any) -> Any:
         return None
     if isinstance(value, str) and not isinstance(value, Text):
         return str(value)
+    if type(value) is FunctionType:
+        return outward(value)
     if type(value) is Cons:
         return (list if value.split()[1] is NIL else tuple)(map(plain, value))
     if isinstance(value, dict | HashTable):

@@ -14,10 +14,19 @@ from knn_hy.textfiles import FilePath, read_text
 _FUNCTION_DEFINERS = ("defun", "defn", "defmacro", "defclass", "defstruct", "defreader")
 _VARIABLE_DEFINERS = ("defvar", "defparameter", "defconstant")
 # At the top level, these too set up what later forms need.
-_SETTERS = "setv setx setf setq incf decf push pushnew += -= del import require declaim".split()
+_SETTERS = """setv setx += -= del import require declaim setf setq psetf psetq incf decf push
+pushnew pop rotatef remhash clrhash vector-push vector-push-extend vector-pop""".split()
 _WRAPPERS = ("hy", "lisp", "do", "progn")
 _RECENT = ("*1", "*2", "*3")
 _HEADER = ";;; Definitions saved by knn-hy. Checksum "
+
+
+class Effects(NamedTuple):
+    """What a form did when it ran, as far as Lisp can tell."""
+
+    has_value: bool
+    defined: bool
+    assigned: bool  # a global variable
 
 
 class Entry(NamedTuple):
@@ -33,7 +42,7 @@ class Journal:
         self._recent: list[list[Entry]] = []  # what it takes to get *1, *2 and *3 again
 
     def record(
-        self, form: Form, text: str, language: Language, decided: Language | None, has_value: bool
+        self, form: Form, text: str, language: Language, decided: Language | None, effects: Effects
     ) -> None:
         """Note a top-level form that has just run."""
         names, head = tuple(_defined_names(form)), form.head.lower()
@@ -45,12 +54,14 @@ class Journal:
         )
         saved = text if is_plain else f"({language.lower()} {text})"
         entry = Entry(text, saved, names, head in ("defun", "defn"))
-        back = max((int(t.text[1]) for t in code_tokens(text) if t.text in _RECENT), default=0)
+        words = [token.text.lower() for token in code_tokens(text)]
+        back = max((int(word[1]) for word in words if word in _RECENT), default=0)
         needed = [*(each for forms in reversed(self._recent[:back]) for each in forms), entry]
-        if names or _is_setter(form):
+        is_setter = _is_setter(form) or (effects.assigned and any(w in _SETTERS for w in words))
+        if (names or is_setter or effects.defined) and "load" not in words[:2]:
             self._forget_replaced(entry)
             self._entries += needed
-        if has_value:
+        if effects.has_value:
             self._recent = [needed[-100:], *self._recent[:2]]
 
     def _forget_replaced(self, entry: Entry) -> None:

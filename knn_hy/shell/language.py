@@ -56,6 +56,10 @@ class Form:
         return self.token.text == "(" or self.token.text.lower() == "nil"
 
     @property
+    def is_plain_word(self) -> bool:
+        return self.token.text.isalpha() and self.token.text.islower() and not self.prefixes
+
+    @property
     def head(self) -> str:
         """The word that this form starts with, if it is a call."""
         first = self.items[0] if self.token.text == "(" and self.items else None
@@ -94,20 +98,26 @@ class Rule:
         """The language of a top-level `form`, or None if it could be either."""
         if form.head in ("lisp", "hy") and not form.prefixes:
             return LISP if form.head == "lisp" else HY
-        signs, waiting = set(), [(form, False)]
+        signs, waiting = set(), [(form, "")]
         while waiting:
-            part, is_data = waiting.pop()
-            is_data = is_data or part.head == "quote" or bool({"'", "`"} & {*part.prefixes})
-            if sign := self._by_syntax(part) or (None if is_data else self._by_name(part)):
+            part, quote = waiting.pop()  # the mark, if any, that makes it data
+            marks = [mark for mark in part.prefixes if mark in "'`"] + ["'"] * (
+                part.head == "quote"
+            )
+            quote = quote or "".join(marks[:1])
+            if sign := self._by_syntax(part, quote) or (None if quote else self._by_name(part)):
                 signs.add(sign)
             else:
-                waiting += [(item, is_data) for item in part.items[bool(part.head) :]]
+                is_vector = part.token.text == "#("  # where a bare word is a symbol, to Lisp
+                inner = [each for each in part.items if not (is_vector and each.is_plain_word)]
+                waiting += [(each, quote) for each in inner[bool(part.head) :]]
         return HY if HY in signs else LISP if signs else None
 
-    def _by_syntax(self, form: Form) -> Language | None:
+    def _by_syntax(self, form: Form, quote: str) -> Language | None:
         text = form.token.text
-        if signs := [_PREFIXES[prefix] for prefix in form.prefixes if prefix in _PREFIXES]:
-            return signs[0]
+        marks = [each for each in form.prefixes if each in _PREFIXES]
+        if marks and (quote != "'" or _PREFIXES[marks[0]] is LISP):  # '(~ p) is logic, not Hy
+            return _PREFIXES[marks[0]]
         if text in ("[", "{", "#{") or _HY_STRING.match(text):
             return HY
         if text.startswith("#") and text[1:] in self._names["_hy_reader_macros"]:
@@ -124,7 +134,7 @@ class Rule:
             return LISP if entry.macro else None
         if form.head and entry and entry.macro and key in self._names["_hy_macros"]:
             return None  # the shell's own, such as `doc`
-        if spelling != name and key in self._names and key.lower() in self._names:
+        if key in self._names and self._lisp.key_for(name) not in (key, f"lisp:{name}"):
             return HY  # Hy has both X and x, which Lisp cannot tell apart
         if _DOTTED_NAME.fullmatch(spelling) or _HY_ATOM.fullmatch(spelling) or form.head == ".":
             return HY
@@ -162,7 +172,10 @@ def _by_shape(form: Form, name: str) -> Language | None:
         return HY if bindings.token.text == "[" else LISP
     if name == "do":
         starts_with_lists = len(arguments) > 1 and arguments[0].is_list and arguments[1].is_list
-        return LISP if starts_with_lists and any(map(_is_no_hy_call, arguments[:2])) else HY
+        binds = starts_with_lists and all(
+            e.head or e.token.kind == "symbol" for e in arguments[0].items
+        )
+        return LISP if binds and any(map(_is_no_hy_call, arguments[:2])) else HY
     if name == "cond" and not all(clause.is_list for clause in arguments):
         return HY
     if name == "cond" and any(map(_is_no_hy_call, arguments)):

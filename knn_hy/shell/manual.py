@@ -80,11 +80,9 @@ class Manual:
             return Text(text)
         if is_built_in(name) and name != "search":
             raise InputError(f"{name} is built into the Lisp; (doc {name}) describes it")
-        value = self._lookup(name)
-        home = str(getattr(value, "__module__", ""))
-        is_ours = home.startswith(("knn_hy.port", "knn_hy.api"))
-        if is_ours and (text := pastable_source(name.removeprefix("lab."), self._names)):
+        if text := pastable_source(name.removeprefix("lab."), self._names):
             return Text(text)
+        home = str(getattr(value := self._lookup(name), "__module__", ""))
         if callable(value) and home:
             raise InputError(f"{name} is written in Python, in the module {home}")
         raise InputError(f"{name} has no source to show")

@@ -1,6 +1,5 @@
 """Say in a line what went wrong and where, with a hint where a habit is the cause."""
 
-import builtins
 import difflib
 import re
 
@@ -28,7 +27,7 @@ def message(error: BaseException, workspace: Workspace) -> str:
     trace = Backtrace(error, workspace.lisp)
     word = str(vars(error).get("macro", "")).upper() or trace.word
     is_lisps = isinstance(error, LispError) and error.kind != "simple-error"
-    text = _cause(error, workspace)
+    text = _cause(error, workspace, bool(word))
     is_to_blame = word not in _BLAMELESS and not isinstance(error, RecursionError)
     if is_to_blame and word not in text.split():
         text = f"{word}: {text}" if is_lisps or trace.function else text
@@ -47,7 +46,7 @@ def _place(error: BaseException, trace: Backtrace) -> str:
     return "" if is_typed_input(file) else f"{printable(file)}, line {line}: "
 
 
-def _cause(error: BaseException, workspace: Workspace) -> str:
+def _cause(error: BaseException, workspace: Workspace, in_word: bool) -> str:
     if isinstance(error, HyLanguageError):
         return _about_hy_syntax(error)
     if isinstance(error, Undefined):
@@ -66,10 +65,11 @@ def _cause(error: BaseException, workspace: Workspace) -> str:
         return _LAB_SUM
     if isinstance(error, TypeError) and (wrong := _WRONG_COUNT.search(str(error))):
         return _about_count(wrong)
-    if isinstance(error, OverflowError):
+    if isinstance(error, OverflowError | ZeroDivisionError) and in_word:
         return str(as_condition(error))
     first_line = str(error).strip().partition("\n")[0]
-    return printable(f"{type(error).__name__}: {first_line}".removesuffix(": "))
+    text = printable(f"{type(error).__name__}: {first_line}".removesuffix(": "))
+    return f"{text} (this form is Hy)" if vars(error).get("ran_as_hy") else text
 
 
 def _about_count(wrong: re.Match[str]) -> str:
@@ -90,7 +90,6 @@ def _about_hy_syntax(error: HyLanguageError) -> str:
 
 def _about_lisp_name(error: Undefined, workspace: Workspace) -> str:
     name, is_variable = str(error.name), error.kind == "unbound-variable"
-    key = hy.mangle(name) if name.strip(".") else name
     entry = workspace.lisp.globals.get(error.name)  # type: ignore[call-overload]
     if is_variable and (name in FUNCTIONS or (entry and entry.python_function)):
         return f"; the function is #'{printable(name)}"
@@ -98,8 +97,8 @@ def _about_lisp_name(error: Undefined, workspace: Workspace) -> str:
         return f"; to call the variable's value, write (funcall {printable(name)} ...)"
     if name == "sum" and not is_variable:
         return f"; {_LAB_SUM}"
-    is_hys = hasattr(builtins, key) or key in vars(builtins)["_hy_macros"] or name == "hy"
-    if (is_hys and not is_variable) or (is_variable and "." in name):
+    is_hys = workspace.manual.find(name) is not None
+    if (is_hys and not is_variable) or name.startswith(".") or (is_variable and "." in name):
         return "; that is Hy's, and this form is Lisp"
     return _guess(name, workspace)
 
@@ -111,7 +110,8 @@ def _about_hy_name(key: str, workspace: Workspace) -> str:
         except MissingExtraError as error:
             return str(error)
     name = hy.unmangle(key)
-    if is_built_in(name) or name in standard().macros:
+    entry = workspace.lisp.globals.get(name)
+    if is_built_in(name) or name in standard().macros or (entry and entry.macro):
         return f"{name} is Lisp's, and this form is Hy"
     return f"{printable(name)} is not defined{_guess(name, workspace)}"
 

@@ -17,8 +17,10 @@ from knn_hy.lisp.deep_stack import on_deep_stack
 from knn_hy.lisp.evaluator import evaluate
 from knn_hy.lisp.reader import Reader
 from knn_hy.lisp.values import all_values
+from knn_hy.lisp.words import is_standard
 from knn_hy.prolog.tokens import query_end
 from knn_hy.shell.hy_forms import HyText
+from knn_hy.shell.journal import Effects
 from knn_hy.shell.language import HY, LISP, Language, scan
 from knn_hy.shell.pointers import pointer
 
@@ -81,14 +83,26 @@ class Toplevel:
         decided = workspace.rule.language_of(outline) if outline else None
         language = decided or self._default
         run = self._run_hy if language is HY else partial(on_deep_stack, self._run_lisp)
+        lisp = workspace.lisp
+        definitions, assignments = lisp.definitions, lisp.assignments
         try:
             values = workspace.running(run)
+        except Exception as error:
+            # Where the head is a word of Lisp's, the user may well have meant Lisp.
+            is_surprise = language is HY and outline and is_standard(outline.head.lower())
+            vars(error).setdefault("ran_as_hy", is_surprise)
+            raise
         finally:
             workspace.catch_up(language)
         if values:
             workspace.remember(values[0])
         if outline:
-            journal.record(outline, text[start : reader.position], language, decided, bool(values))
+            effects = Effects(
+                has_value=bool(values),
+                defined=lisp.definitions > definitions,
+                assigned=lisp.assignments > assignments,
+            )
+            journal.record(outline, text[start : reader.position], language, decided, effects)
         return Result(language, values)
 
     def _run_lisp(self) -> tuple[Any, ...]:

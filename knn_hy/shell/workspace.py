@@ -62,7 +62,7 @@ class Workspace:
             for key, macro in module._hy_macros.items()
         }
         names |= for_hy.words() | {name: getattr(pyops, name) for name in pyops.__all__}
-        names["map"] = for_hy.either_map
+        names["map"] = for_hy.EitherMap
         names |= live.article_names(self.current, state) | live.lab_names(self.current)
         names |= dict.fromkeys([*_RECENT, LAST_ERROR]) | self._extras
         names |= {"hy": hy, "_hy_macros": dict(self._macros), "_hy_reader_macros": {}}

@@ -20,9 +20,14 @@ WORK = """
 (/ (twice 3) 4)
 (defvar *ratio* *1)
 (push 1 (cdr (setf cell (list 0))))
+(defmacro define-one (name) `(defun ,name () 1))
+(define-one made)
+(defparameter *stack* (list 3 2 1))
+(pop *stack*)
+(dolist (x '(8 9)) (push x *stack*))
 (print 'not-a-definition)
 """
-USE = "(list (twice 4) (unless-zero 1 2) (make-point) (count-call) (root 9) *ratio*)"
+USE = "(list (twice 4) (unless-zero 1 2) (make-point) (count-call) (root 9) *ratio* (made) *stack*)"
 
 
 @pytest.mark.parametrize("name", ["mine.lisp", "mine.hy"])
@@ -32,7 +37,8 @@ def test_saved_definitions_come_back(ask, tmp_path, name):
     assert ask(f'(save "{file}")').startswith("Saved")
     assert "; the right one" in file.read_text()
     assert "(+ x 1)" not in file.read_text()
-    expected = "(8 2 #S(POINT :X NIL) 1 3.0 3/2)"
+    assert "not-a-definition" not in file.read_text()
+    expected = "(8 2 #S(POINT :X NIL) 1 3.0 3/2 1 (9 8 2 1))"
     assert ask(f'(reset) (load "{file}") {USE}') == f"T\n{expected}"
     assert knn_hy_command("--load", file, "-c", USE).stdout == f"{expected}\n"
 

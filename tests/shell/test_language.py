@@ -29,6 +29,7 @@ HY = """\
 (let [x 1] x)
 (do (print 1) (print 2))
 (do ((fn [] 1)) ((fn [] 2)))
+(do ((adder 1) 2) (print 3))
 (cond (> 1 2) 1 True 2)
 (dolist [x xs])
 (defmacro m [x] x)
@@ -52,6 +53,9 @@ data
 (classify (aref data 0) train 3)
 (evaluate iris :k 5)
 (print '(len 3))
+(length '(~ p))
+(position 'sum #(min sum))
+(list '|a[b| 1)
 (if (> 1 2) "a" "b")
 (push 1 xs)
 (search "a" "b")
@@ -69,6 +73,7 @@ def test_the_rule(forms, language):
     [
         ("(let [a 1 b (+ a 1)] [a b])", "[1 2]"),
         ("(do (setv X 1 x 2) #(X x))", "#(1 2)"),
+        ("(isinstance (map str [1]) map)", "True"),
         ("(dict :AB 1)", '{"AB" 1}'),
         ("(list (map str (range 2)))", '["0" "1"]'),
         ('(isinstance (list "ab") list)', "True"),
@@ -107,7 +112,17 @@ def test_hy_is_exactly_hy(ask, forms, printed):
         ('(defvar name "wine") [(+ name ".csv")]', '["wine.csv"]'),
         ("(defun f () 1) (defun g () (f)) (defn f [] 2) (g)", "2"),
         ("(defun sample () 1) (defvar sample 2) (list (sample) sample)", "(1 2)"),
-        ("(defvar a-b 1) (defvar a_b 2) (list a-b a_b)", "(1 2)"),
+        ("(defvar a-b 1) (defvar a_b 2)", "error: A_B and A-B are one name to Hy: rename one"),
+        ("(read_label (aref data 0)) (classify (aref data 0) train 3)", "1"),
+        ("(defun half () (/ N 2)) (for [n [1 2]] n) (list (half) (/ N 4))", "(89 89/2)"),
+        ("(defun size (l) (if l (1+ (size (cdr l))) 0)) [(size []) (size [1])]", "[0 1]"),
+        ("(setv xs [1 2]) (equal xs '(1 2))", "T"),
+        ("(import numpy) (defn big [x] (> (numpy.mean x) 9)) (if (big '(1 2)) 'yes 'no)", "NO"),
+        ("""(defvar w (sort (copy-seq "ba") #'char<)) [(+ w "!") (.upper w)]""", '["ab!" "AB"]'),
+        ("(defvar half (lambda (x) (floor x 2))) [(half 5)]", "[2]"),
+        ("(defun halver () (lambda (x) (floor x 2))) [((halver) 5)]", "[2]"),
+        ("(defvar f #'classify) (eq f #'classify)", "T"),
+        ("(defn f [[a None] [b True]] (repr [a b])) (f nil :b nil)", '"[None, False]"'),
         ("(defun range (n) (list n)) (range 3)", "(3)"),
         ("(setv xs [1 2 3]) (list (car xs) (cdr xs) (aref xs 2))", "(1 (2 3) 3)"),
         ("(mapcar #'cdr (neighbors (first loans) 2 loans))", "(approve approve)"),

@@ -29,3 +29,10 @@ def test_a_data_set_gives_rows_for_the_port(ask):
     assert (
         ask('(setv d (load-dataset "iris.csv")) (classify (get d.rows 0) d.rows 3)') == '"setosa"'
     )
+
+
+def test_nil_is_no_file_and_no_as_well(ask, tmp_path):
+    (tmp_path / "sizes.csv").write_text("x,size\n" + "".join(f"{i % 7},{i}\n" for i in range(40)))
+    call = f'(evaluate "{tmp_path}/sizes.csv" "size" :k 1 :plot nil'
+    assert "RMSE" in ask(f"{call})")
+    assert "Accuracy" in ask(f"{call} :regress nil)")

@@ -127,9 +127,13 @@ def test_starting_imports_nothing_heavy():
 
 @pytest.mark.parametrize(
     ("closing", "printed", "status"),
-    [("<&-", b"", 0), (">&-", b"knn-hy: standard output is closed\n", 1)],
+    [
+        ("<&-", b"", 0),
+        (">&-", b"knn-hy: standard output is closed\n", 1),
+        ("--version >/dev/full", b"knn-hy: [Errno 28] No space left on device\n", 1),
+    ],
 )
-def test_a_closed_standard_stream_is_no_crash(closing, printed, status):
+def test_a_closed_or_full_standard_stream_is_no_crash(closing, printed, status):
     command = ["sh", "-c", f'exec "$@" {closing}', "sh", *KNN_HY]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=60)
     assert (done.stderr, done.returncode) == (printed, status)

@@ -137,10 +137,11 @@ def test_the_toolbar_shows_the_language_and_lisp_can_be_interrupted(start):
     terminal.type(".\r", "X = a")
     terminal.type(";", "X = b")
     terminal.enter("", "X = b .")
-    terminal.type('(progn (format t "~a~%" (* 111 7)) (loop))\r', "777")
+    terminal.enter("(defvar *a* 8)", "*A*")
+    terminal.type('(let ((*a* 7)) (format t "~a~%" (* 111 *a*)) (let ((*a* 1)) (loop)))\r', "777")
     terminal.type(CTRL_C, "interrupted")
     terminal.ready()
-    terminal.enter("(* 111 8)", "888")
+    terminal.enter("(* 111 *a*)", "888")
 
 
 def test_the_editor_and_the_pager_are_the_users(start):

@@ -95,6 +95,8 @@ def repeat(c: Compiler, scope: Scope, many: bool, *body: Any) -> ast.expr:
     with c.apart() as inside:
         c.discard(c.sequence([*body, NIL], scope))
     c.frame.open_loops -= 1
+    # Python 3.11 blames a Ctrl-C on the statement before the loop, which must be in its `try`.
+    c.emit(assign(c.new_name(), load("NIL")))
     c.emit(ast.While(ast.Constant(True), python.suite(inside), []))
     return c.constant(NIL)
 

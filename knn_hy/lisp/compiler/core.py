@@ -18,7 +18,7 @@ from knn_hy.lisp.conditions import Unsupported, absent
 from knn_hy.lisp.environment import Environment
 from knn_hy.lisp.forms import malformed, parts
 from knn_hy.lisp.printer import brief
-from knn_hy.lisp.values import NIL, Cons, Symbol, is_keyword, symbol
+from knn_hy.lisp.values import MAY_BE_NIL, NIL, Cons, Symbol, is_keyword, symbol
 from knn_hy.lisp.words import CONSTANTS, MACROS, SPECIAL_FORMS, Arity, Function, standard
 
 DEEPEST_EXPANSION = 1000
@@ -154,7 +154,7 @@ class Compiler:
         return values
 
     def truth(self, value: ast.expr) -> ast.expr:
-        """A Python test of whether `value` is not NIL. Hy's None and False are NIL too."""
+        """A Python test of whether `value` is not NIL. It is `is_nil`, written out."""
         match value:
             case ast.Constant():
                 return ast.Constant(True)
@@ -165,8 +165,11 @@ class Compiler:
             case ast.IfExp(test, then, otherwise):
                 return ast.IfExp(test, self.truth(then), self.truth(otherwise))
         name = self.new_name()
-        others = [is_not(load(name), ast.Constant(false)) for false in (False, None)]
-        return ast.BoolOp(ast.And(), [is_not(python.named(name, value), load("NIL")), *others])
+        is_lisps = ast.Compare(
+            self.call(type, load(name)), [ast.NotIn()], [self.constant(MAY_BE_NIL)]
+        )
+        is_true = ast.BoolOp(ast.Or(), [is_lisps, load(name)])
+        return ast.BoolOp(ast.And(), [is_not(python.named(name, value), load("NIL")), is_true])
 
     # Variables
 

@@ -16,6 +16,7 @@ from knn_hy.lisp.library import (
     sorting,
     tables,
     text,
+    tracing,
     types,
 )
 
@@ -35,5 +36,6 @@ __all__ = [
     "sorting",
     "tables",
     "text",
+    "tracing",
     "types",
 ]

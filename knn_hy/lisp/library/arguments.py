@@ -3,9 +3,10 @@
 Hy's values count too. A Python list is both a list and a vector, and a tuple is a vector.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from numbers import Integral
+from operator import attrgetter
 from types import FunctionType
 from typing import Any
 
@@ -23,6 +24,7 @@ from knn_hy.lisp.values import (
     Symbol,
     Vector,
     character,
+    is_hy_list,
     is_nil,
     linked,
     symbol,
@@ -110,10 +112,6 @@ def as_text(value: Any) -> str:
     return str(value)
 
 
-def is_hy_list(value: Any) -> bool:
-    return isinstance(value, list) and type(value) is not Vector
-
-
 def as_tail(value: Any) -> Any:
     return linked(value) if is_hy_list(value) else value
 
@@ -138,6 +136,26 @@ def list_items(value: Any) -> list[Any]:
     return cars
 
 
+def tails(value: Any) -> Iterator[Cons]:
+    """Each pair of a list as it is reached, so the list may grow meanwhile, or be circular."""
+    rest = as_list(value)
+    for _ in range(LONGEST_LIST):
+        if rest is NIL:
+            return
+        yield rest
+        rest = rest.cdr if type(rest.cdr) is Cons else as_list(rest.cdr)
+    list_items(value)  # says what is wrong with it
+
+
+def list_walk(value: Any) -> Iterator[Any]:
+    return map(attrgetter("car"), tails(value))
+
+
+def walk(sequence: Any) -> Iterable[Any]:
+    """As `items`, for a caller that may stop early."""
+    return list_walk(sequence) if type(sequence) is Cons else items(sequence)
+
+
 def items(sequence: Any) -> list[Any]:
     """The items of a list, a vector or a string. Do not change the result: it may be no copy."""
     if isinstance(sequence, list):
@@ -145,7 +163,7 @@ def items(sequence: Any) -> list[Any]:
     if type(sequence) is Cons or is_nil(sequence):
         return list_items(sequence)
     if type(sequence) in STRINGS:
-        return [*map(character, str(sequence))]
+        return storage(sequence) if type(sequence) is String else [*map(character, sequence)]
     if isinstance(sequence, tuple | range):
         return [*sequence]
     if getattr(sequence, "ndim", 0):  # numpy's or pandas'
@@ -157,7 +175,7 @@ def storage(vector: Any) -> list[Any]:
     """The Python list through which a vector or a string is changed."""
     if type(vector) is String:
         if vector.characters is None:
-            vector.characters = Vector(items(vector))
+            vector.characters = Vector(map(character, str(vector)))
         return vector.characters
     if not isinstance(vector, list):
         raise wrong_type(vector, "a vector that can be changed")
@@ -177,15 +195,7 @@ def overwrite(sequence: Any, start: int, values: list[Any]) -> Any:
 
 def cells(chain: Any) -> list[Cons]:
     """The pairs that a proper list is made of."""
-    found, rest = [], as_list(chain)
-    for _ in range(LONGEST_LIST):
-        if type(rest) is not Cons:
-            break
-        found.append(rest)
-        rest = rest.cdr
-    if rest is not NIL:
-        list_items(chain)  # says what is wrong with it
-    return found
+    return [*tails(chain)]
 
 
 def string_of(characters: list[Any]) -> String:

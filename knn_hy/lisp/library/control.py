@@ -16,6 +16,7 @@ from knn_hy.lisp.library.arguments import (
     list_items,
 )
 from knn_hy.lisp.library.format import formatted
+from knn_hy.lisp.library.tracing import trace
 from knn_hy.lisp.printer import brief
 from knn_hy.lisp.streams import note
 from knn_hy.lisp.values import (
@@ -29,6 +30,7 @@ from knn_hy.lisp.values import (
     is_keyword,
     is_nil,
     keyword,
+    linked,
 )
 from knn_hy.lisp.words import (
     CONSTANTS,
@@ -204,7 +206,7 @@ def symbol_function(symbol: Any) -> Function:
 @defun("(setf symbol-function)")
 def set_symbol_function(function: Any, symbol: Any) -> Any:
     refuse_redefinition(symbol)
-    running.get()[symbol].define(any_function(function))
+    running.get().to_define(symbol).define(any_function(function))
     return function
 
 
@@ -213,19 +215,19 @@ def set_symbol_function(function: Any, symbol: Any) -> Any:
 
 @defun("%defun")
 def define_function(name: Any, definition: Any, lambda_list: Any, documentation: Any) -> Any:
-    entry = running.get()[function_symbol(name)]
+    entry = running.get().to_define(function_symbol(name))
     definition.__doc__ = None if documentation is NIL else str(documentation)
     was_traced, entry.untraced = entry.untraced, None
     entry.define(definition)
     entry.lambda_list, entry.documentation["function"] = lambda_list, documentation
     if was_traced:
-        FUNCTIONS[intern("%TRACE")].direct(name)
+        trace(linked([name]))
     return name
 
 
 @defun("%defmacro")
 def define_macro(name: Any, expander: Any, lambda_list: Any, documentation: Any) -> Any:
-    entry = running.get()[name]
+    entry = running.get().to_define(name)
     entry.macro, entry.lambda_list = one_valued(expander), lambda_list
     entry.documentation["function"] = documentation
     return name
@@ -234,9 +236,10 @@ def define_macro(name: Any, expander: Any, lambda_list: Any, documentation: Any)
 @defun("%special")
 def proclaim_special(name: Any, documentation: Any = NIL) -> Any:
     refuse_redefinition(name)
+    entry = running.get().to_define(name)
     running.get().specials.add(name)
     if documentation is not NIL:
-        running.get()[name].documentation["variable"] = documentation
+        entry.documentation["variable"] = documentation
     return name
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from knn_hy.lisp.conditions import LispError, absent
+from knn_hy.lisp.conditions import LispError, Unsupported, absent
 from knn_hy.lisp.equality import eql
 from knn_hy.lisp.library import format_numbers as digits
 from knn_hy.lisp.library.arguments import (
@@ -45,6 +45,8 @@ class _Formatter:
             method = _METHODS[piece.letter]
             names = method.__code__.co_varnames[2:]
             options = {names[index]: value for index, value in given.items() if value is not NIL}
+            for name in options.keys() & {"pad", "comma", "overflow"}:
+                as_character(options[name])
             self.output.write(method(self, piece, **options) or "")
 
     def run_to_the_end(self, control: Control) -> bool:
@@ -255,7 +257,7 @@ def format_(destination: Any, control: Any, *arguments: Any) -> Any:
     if is_nil(destination):
         return String(formatted(as_text(control), arguments))
     if type(destination) is String:
-        raise absent("FORMAT onto the end of a string")
+        raise Unsupported("FORMAT takes T, NIL or a stream first, and then the control string")
     output = as_output(NIL if destination is True else destination)
     _Formatter(output, arguments).run_to_the_end(parse_control(as_text(control)))
     return NIL

@@ -10,6 +10,7 @@ from knn_hy.lisp.conditions import LispError, Unsupported, absent
 from knn_hy.lisp.environment import running
 from knn_hy.lisp.library.arguments import as_text, span, wrong_type
 from knn_hy.lisp.printer import RIGHT_MARGIN, Printer, brief
+from knn_hy.lisp.reader import Reader
 from knn_hy.lisp.streams import TERMINAL, Input, Output, Stream
 from knn_hy.lisp.values import NIL, String, Values, is_nil
 from knn_hy.lisp.words import STANDARD_OUTPUT, Function, defun, many_values
@@ -94,13 +95,25 @@ def princ_to_string(value: Any) -> String:
 # Reading
 
 
+_TYPED = Input("")  # what is left of the lines that have been read from standard input
+
+
 def _as_input(designator: Any) -> Input:
     if is_nil(designator) or designator is True:
-        sys.stdout.flush()
-        return Input(sys.stdin.readline() if sys.stdin else "")
+        return _TYPED
     if not isinstance(designator, Input) or not designator.is_open:
         raise wrong_type(designator, "an open stream to read from")
     return designator
+
+
+def _gets_more(stream: Input, start: int) -> bool:
+    """Wait for another line, if `stream` is the terminal, and go back to `start`."""
+    if stream is not _TYPED:
+        return False
+    sys.stdout.flush()
+    line = sys.stdin.readline()
+    stream.reader = Reader(stream.reader.text[start:] + line)
+    return bool(line)
 
 
 def _at_end(is_error: Any, value: Any) -> Any:
@@ -113,7 +126,10 @@ def _at_end(is_error: Any, value: Any) -> Any:
 @many_values
 def read_line(stream: Any = NIL, error_at_end: Any = True, end_value: Any = NIL) -> Values:
     """The next line of `stream`. After the last, an error, or `end-value` if that is asked for."""
-    reader = _as_input(stream).reader
+    source = _as_input(stream)
+    if source.reader.position >= len(source.reader.text):
+        _gets_more(source, source.reader.position)
+    reader = source.reader
     start, end = reader.position, reader.text.find("\n", reader.position)
     if start >= len(reader.text):
         return Values((_at_end(error_at_end, end_value), True))
@@ -124,10 +140,17 @@ def read_line(stream: Any = NIL, error_at_end: Any = True, end_value: Any = NIL)
 @defun("read")
 def read(stream: Any = NIL, error_at_end: Any = True, end_value: Any = NIL) -> Any:
     """The next form in `stream`, not evaluated. Unlike SBCL's, it can never run code."""
-    reader = _as_input(stream).reader
+    source = _as_input(stream)
+    reader, start = source.reader, source.reader.position
     if reader.at_end():
-        return _at_end(error_at_end, end_value)
-    form = reader.read()
+        more = _gets_more(source, reader.position)
+        return read(stream, error_at_end, end_value) if more else _at_end(error_at_end, end_value)
+    try:
+        form = reader.read()
+    except LispError as error:
+        if error.kind != "end-of-file" or not _gets_more(source, start):
+            raise
+        return read(stream, error_at_end, end_value)
     reader.position += reader.text[reader.position : reader.position + 1].isspace()
     return form
 

@@ -1,4 +1,4 @@
-"""Words for looking at a program: its documentation, its calls and its time."""
+"""Words for looking at a program: its documentation, and its time."""
 
 import inspect
 import time
@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from knn_hy.lisp.bridge import for_python
 from knn_hy.lisp.conditions import Unsupported
-from knn_hy.lisp.environment import Environment, Global, running
+from knn_hy.lisp.environment import Environment, running
 from knn_hy.lisp.library.arguments import as_symbol, is_symbol
 from knn_hy.lisp.library.input_output import as_output
 from knn_hy.lisp.library.text import string
 from knn_hy.lisp.printer import brief, lisp_repr
 from knn_hy.lisp.streams import TERMINAL, note
-from knn_hy.lisp.values import NIL, Cons, Symbol, Values, all_values, linked
+from knn_hy.lisp.values import NIL, Cons, Symbol, Values
 from knn_hy.lisp.words import (
     CONSTANTS,
     FUNCTIONS,
@@ -22,13 +21,9 @@ from knn_hy.lisp.words import (
     SPECIAL_FORMS,
     Function,
     defun,
-    is_built_in,
     is_standard,
     many_values,
 )
-
-_TRACE_INDENT, _WIDEST_TRACE_INDENT = 2, 38
-_WIDEST_TRACED_VALUE, _WIDEST_TRACED_VECTOR = 200, 50
 
 
 def usage(name: Symbol, environment: Environment) -> tuple[list[str], str] | None:
@@ -132,63 +127,3 @@ def timing() -> Iterator[None]:
 def timed(work: Function) -> Any:
     with timing():
         return work()
-
-
-# Tracing
-
-
-@defun("%trace")
-def trace(*names: Any) -> Any:
-    environment = running.get()
-    for name in map(as_symbol, names):
-        if is_built_in(name) or environment[name].macro:
-            raise Unsupported(f"only your functions and the port's can be traced, not {name.name}")
-        entry = environment[name]
-        function = entry.defined_function()
-        if not entry.untraced:
-            traced = _traced(entry, function, environment)
-            entry.untraced = function, entry.python_function
-            entry.define(traced, for_python(traced))
-    return linked(names or [name for name, entry in environment.globals.items() if entry.untraced])
-
-
-@defun("%untrace")
-def untrace(*names: Any) -> bool:
-    environment = running.get()
-    for entry in [environment[as_symbol(name)] for name in names] or environment.globals.values():
-        if entry.untraced:
-            entry.define(*entry.untraced)
-            entry.untraced = None
-    return True
-
-
-def _traced(entry: Global, function: Function, environment: Environment) -> Function:
-    def report(depth: int, text: str) -> None:
-        indent = _TRACE_INDENT + depth * _TRACE_INDENT % _WIDEST_TRACE_INDENT
-        TERMINAL.fresh_line()
-        TERMINAL.write(f"{' ' * indent}{depth}: {text}\n")
-
-    @many_values
-    def traced(*arguments: Any) -> Any:
-        depth = environment.trace_depth
-        report(depth, f"({' '.join([entry.name.name, *map(_shortened, arguments)])})")
-        environment.trace_depth += 1
-        try:
-            result = function(*arguments)
-        finally:
-            environment.trace_depth = depth
-        report(depth, " ".join([entry.name.name, "returned", *map(_shortened, all_values(result))]))
-        return result
-
-    traced.__name__, traced.__doc__ = (
-        f"{entry.name}#",
-        getattr(entry.python_function, "__doc__", ""),
-    )
-    return traced
-
-
-def _shortened(value: Any) -> str:
-    """A long vector, such as a row of data, is cut sooner than a list, which is read for itself."""
-    widest = _WIDEST_TRACED_VECTOR if isinstance(value, list) else _WIDEST_TRACED_VALUE
-    text = lisp_repr(value, length=widest)
-    return text if len(text) <= widest else brief(value, _WIDEST_TRACED_VECTOR)

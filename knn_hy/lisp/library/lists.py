@@ -1,6 +1,5 @@
 """Pairs, and lists as chains of them."""
 
-from collections.abc import Callable
 from typing import Any
 
 from knn_hy.lisp.conditions import LispError
@@ -13,13 +12,14 @@ from knn_hy.lisp.library.arguments import (
     as_size,
     as_tail,
     cells,
-    is_hy_list,
     list_items,
+    list_walk,
     same_as,
+    tails,
     wrong_type,
 )
 from knn_hy.lisp.printer import brief
-from knn_hy.lisp.values import NIL, Cons, is_nil, linked
+from knn_hy.lisp.values import NIL, Cons, is_hy_list, is_nil, linked
 from knn_hy.lisp.words import Function, defun
 
 
@@ -128,11 +128,7 @@ def set_nth(value: Any, index: Any, list: Any) -> Any:
 @defun("null", predicate=True)
 def null(value: Any) -> bool:
     """Whether `value` is the empty list."""
-    return value is NIL or (type(value) is not Cons and (is_nil(value) or _is_empty(value)))
-
-
-def _is_empty(value: Any) -> bool:
-    return is_hy_list(value) and not value
+    return is_nil(value) or (is_hy_list(value) and not value)
 
 
 @defun("endp", predicate=True)
@@ -265,9 +261,7 @@ def putf(plist: Any, key: Any, value: Any) -> Any:
 # Mapping
 
 
-def _define_map(
-    name: str, over: Callable[[Any], list[Any]], result: Function, summary: str
-) -> None:
+def _define_map(name: str, over: Function, result: Function, summary: str) -> None:
     def map_lists(function: Any, list: Any, *lists: Any) -> Any:
         function = as_function(function)
         if lists:
@@ -287,8 +281,8 @@ def _joined(results: list[Any], first: Any) -> Any:
     return nconc(*results)
 
 
-_define_map("mapcar", list_items, _listed, "A list of `function` applied across the lists.")
-_define_map("mapcan", list_items, _joined, "As `mapcar`, with the results joined by `nconc`.")
-_define_map("maplist", cells, _listed, "As `mapcar`, on each tail rather than each item.")
-_define_map("mapcon", cells, _joined, "As `maplist`, with the results joined by `nconc`.")
-_define_map("mapc", list_items, lambda _, first: first, "As `mapcar`, for its effects.")
+_define_map("mapcar", list_walk, _listed, "A list of `function` applied across the lists.")
+_define_map("mapcan", list_walk, _joined, "As `mapcar`, with the results joined by `nconc`.")
+_define_map("maplist", tails, _listed, "As `mapcar`, on each tail rather than each item.")
+_define_map("mapcon", tails, _joined, "As `maplist`, with the results joined by `nconc`.")
+_define_map("mapc", list_walk, lambda _, first: first, "As `mapcar`, for its effects.")

@@ -91,11 +91,9 @@ def log(number: Any, base: Any = None) -> float:
         return math.log(number)
     if not as_number(base):
         return 0.0
-    if type(number) is float and type(base) is float:
+    if type(number) is not int and type(base) is not int:
         return float(divide(log(number), log(base)))
-    if base < 0:
-        raise _complex()
-    power = float(divide(math.log2(number), math.log2(base)))
+    power = float(divide(log(number) / log(2), log(base) / log(2)))
     # SBCL rounds this to a single float, which makes (log 1000 10) whole.
     is_whole = float not in (type(number), type(base)) and Fraction(base) ** round(power) == number
     return float(round(power)) if is_whole else power

@@ -17,6 +17,7 @@ from knn_hy.lisp.library.arguments import (
     satisfying,
     span,
     storage,
+    walk,
 )
 from knn_hy.lisp.library.sequences import part
 from knn_hy.lisp.library.sets import hash_test
@@ -47,15 +48,26 @@ def _matches(
     return found
 
 
+def _first(test: Test, sequence: Any, where: dict[str, Any]) -> tuple[Any, Any]:
+    """The index of the first match, and the item; or NIL twice."""
+    if where:
+        values = items(sequence)
+        found = _matches(test, values, count=1, **where)
+        return (found[0], values[found[0]]) if found else (NIL, NIL)
+    for index, value in enumerate(walk(sequence)):
+        if test(value):
+            return index, value
+    return NIL, NIL
+
+
 def _position(test: Test, sequence: Any, **where: Any) -> Any:
     """The index of the first {match} in `sequence`, or NIL."""
-    return [*_matches(test, items(sequence), count=1, **where), NIL][0]
+    return _first(test, sequence, where)[0]
 
 
 def _find(test: Test, sequence: Any, **where: Any) -> Any:
     """The first {match} in `sequence`, or NIL."""
-    values = items(sequence)
-    return values[found[0]] if (found := _matches(test, values, count=1, **where)) else NIL
+    return _first(test, sequence, where)[1]
 
 
 def _count(test: Test, sequence: Any, **where: Any) -> int:

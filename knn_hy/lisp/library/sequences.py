@@ -1,7 +1,7 @@
 """Words that treat lists, vectors and strings alike."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from knn_hy.lisp.conditions import LispError
@@ -10,16 +10,16 @@ from knn_hy.lisp.library.arguments import (
     as_function,
     cells,
     items,
-    keyed,
     like,
     overwrite,
     span,
+    walk,
 )
 from knn_hy.lisp.library.arrays import aref, set_aref
 from knn_hy.lisp.library.lists import nthcdr
 from knn_hy.lisp.library.numbers import plus, total_of
 from knn_hy.lisp.library.types import sequence_of_type
-from knn_hy.lisp.values import NIL, Cons, String, Vector, is_nil, linked, symbol
+from knn_hy.lisp.values import LONGEST_LIST, NIL, Cons, String, Vector, is_nil, linked, symbol
 from knn_hy.lisp.words import Function, defun
 
 _NO_VALUE: Any = object()
@@ -30,9 +30,7 @@ _SUMS = (plus, symbol("+"))
 @defun("length")
 def length(sequence: Any) -> int:
     """How many items `sequence` has."""
-    if isinstance(sequence, list):
-        return len(sequence)
-    return len(str(sequence) if type(sequence) is String else items(sequence))
+    return len(sequence if isinstance(sequence, (list, String)) else items(sequence))
 
 
 def _cell_at(list: Any, index: Any) -> Cons:
@@ -60,7 +58,8 @@ def set_elt(value: Any, sequence: Any, index: Any) -> Any:
 
 
 def part(sequence: Any, start: Any, end: Any) -> list[Any]:
-    values = items(sequence)
+    is_list_start = type(sequence) is Cons and type(end) is int and 0 <= end <= LONGEST_LIST
+    values = [*islice(walk(sequence), end)] if is_list_start else items(sequence)
     indices = span(len(values), start, end)
     return values[indices.start : indices.stop]
 
@@ -156,7 +155,8 @@ def _folded(
 ) -> Any:
     values = part(sequence, start, end)
     is_backwards = not is_nil(from_end)
-    rest = iter(keyed(key, values[::-1] if is_backwards else values))
+    rest = iter(values[::-1] if is_backwards else values)
+    rest = rest if is_nil(key) else map(as_function(key), rest)
     result = next(rest, _NO_VALUE) if initial_value is _NO_VALUE else initial_value
     if result is _NO_VALUE:
         return function()
@@ -167,7 +167,7 @@ def _folded(
 
 
 def _across(sequences: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
-    return zip(*map(items, sequences), strict=False)
+    return zip(*map(walk, sequences), strict=False)
 
 
 @defun("some")

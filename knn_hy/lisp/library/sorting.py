@@ -1,18 +1,16 @@
 """Sorting by SBCL's algorithms, which decide where ties go and what is left of a sorted list."""
 
-from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 from knn_hy.lisp.library.arguments import as_function, cells, items, like, overwrite
 from knn_hy.lisp.values import NIL, Cons, String, is_nil
-from knn_hy.lisp.words import defun
+from knn_hy.lisp.words import Function, defun
 
 _SHORTEST_MERGE = 4  # SBCL sorts fewer items by insertion, and moves the items, not the pairs
 _SHORTCUT_FROM = 8  # from here on, it first looks whether the two halves are in order already
 
 _END = Cons(NIL, NIL)
-
-Before = Callable[[Any, Any], Any]
 
 
 @defun("sort")
@@ -20,78 +18,77 @@ def sort(sequence: Any, predicate: Any, *, key: Any = NIL) -> Any:
     """`sequence`, which is used up, in the order of `predicate`. Only a list's sort is stable."""
     if type(sequence) is Cons or sequence is NIL:
         return stable_sort(sequence, predicate, key=key)
-    return _put_back(sequence, _heap_sorted([*items(sequence)], _before(predicate, key)))
+    return _sorted_vector(_heap_sorted, sequence, predicate, key)
 
 
 @defun("stable-sort")
 def stable_sort(sequence: Any, predicate: Any, *, key: Any = NIL) -> Any:
     """As `sort`, and equal items keep their order."""
-    before = _before(predicate, key)
     if type(sequence) is not Cons:
-        pairs = [Cons(item, NIL) for item in items(sequence)]
-        return _put_back(sequence, [pair.car for pair in _merge_sorted(pairs, before)])
+        return _sorted_vector(_merge_sorted, sequence, predicate, key)
     rest: Any = NIL
-    for cell in reversed(_merge_sorted(cells(sequence), before)):
+    for cell in reversed(_merge_sorted(cells(sequence), *_order(predicate, key))):
         cell.cdr, rest = rest, cell
     return rest
 
 
-def _before(predicate: Any, key: Any) -> Before:
-    function = as_function(predicate)
-    function = getattr(function, "predicate", function)
-    if is_nil(key):
-        return function
-    part = as_function(key)
-    return lambda a, b: function(part(a), part(b))
+def _order(predicate: Any, key: Any) -> tuple[Function, Function]:
+    """Whether one key comes before another, and the key of the item in a pair."""
+    before = as_function(predicate)
+    part = None if is_nil(key) else as_function(key)
+    key_of = (lambda pair: part(pair.car)) if part else attrgetter("car")
+    return getattr(before, "predicate", before), key_of
 
 
-def _put_back(sequence: Any, values: list[Any]) -> Any:
+def _sorted_vector(method: Function, sequence: Any, predicate: Any, key: Any) -> Any:
+    pairs = method([Cons(item, NIL) for item in items(sequence)], *_order(predicate, key))
+    values = [pair.car for pair in pairs]
     can_change = isinstance(sequence, list | String)
     return overwrite(sequence, 0, values) if can_change else like(sequence, values)
 
 
-def _merge_sorted(pairs: list[Cons], before: Before) -> list[Cons]:
-    """`pairs` in the order of their cars."""
+def _merge_sorted(pairs: list[Cons], before: Function, key_of: Function) -> list[Cons]:
     if (size := len(pairs)) < _SHORTEST_MERGE:
         for end in range(1, size):
-            while end and not is_nil(before((later := pairs[end]).car, pairs[end - 1].car)):
+            key = key_of(pairs[end])
+            while end and not is_nil(before(key, key_of(earlier := pairs[end - 1]))):
+                earlier.car, pairs[end].car = pairs[end].car, earlier.car
                 end -= 1
-                later.car, pairs[end].car = pairs[end].car, later.car
         return pairs
-    left = _merge_sorted(pairs[: size // 2], before)
-    right = _merge_sorted(pairs[size // 2 :], before)
+    left = _merge_sorted(pairs[: size // 2], before, key_of)
+    right = _merge_sorted(pairs[size // 2 :], before, key_of)
     if size >= _SHORTCUT_FROM:
-        if is_nil(before(right[0].car, left[-1].car)):
+        if is_nil(before(key_of(right[0]), key_of(left[-1]))):
             return left + right
-        if not is_nil(before(right[-1].car, left[0].car)):
+        if not is_nil(before(key_of(right[-1]), key_of(left[0]))):
             return right + left
-    return _merged(left, right, before)
+    return _merged(left, right, before, key_of)
 
 
-def _merged(left: list[Cons], right: list[Cons], before: Before) -> list[Cons]:
-    merged, rights = [], iter(right)
-    later = next(rights)
-    for index, earlier in enumerate(left):
-        # As `is_nil`, without the cost of calling it.
-        while (
-            (answer := before(later.car, earlier.car)) is not False
-            and answer is not NIL
-            and answer is not None
-        ):
+def _merged(left: list[Cons], right: list[Cons], before: Function, key_of: Function) -> list[Cons]:
+    merged, lefts, rights = [], iter(left), iter(right)
+    earlier_key, later_key = key_of(earlier := next(lefts)), key_of(later := next(rights))
+    while True:
+        answer = before(later_key, earlier_key)
+        if answer is False or (answer is not True and is_nil(answer)):
+            merged.append(earlier)
+            if (earlier := next(lefts, _END)) is _END:
+                return [*merged, later, *rights]
+            earlier_key = key_of(earlier)
+        else:
             merged.append(later)
             if (later := next(rights, _END)) is _END:
-                return merged + left[index:]
-        merged.append(earlier)
-    return [*merged, later, *rights]
+                return [*merged, earlier, *lefts]
+            later_key = key_of(later)
 
 
-def _heap_sorted(heap: list[Any], before: Before) -> list[Any]:
+def _heap_sorted(heap: list[Cons], before: Function, key_of: Function) -> list[Cons]:
     def sift_down(root: int, size: int) -> None:
-        while True:
-            largest = root
-            for child in range(2 * root + 1, min(2 * root + 3, size)):
-                if not is_nil(before(heap[largest], heap[child])):
-                    largest = child
+        while children := range(2 * root + 1, min(2 * root + 3, size)):
+            largest, largest_key = root, key_of(heap[root])
+            for child in children:
+                if not is_nil(before(largest_key, key := key_of(heap[child]))):
+                    largest, largest_key = child, key
             if largest == root:
                 return
             heap[root], heap[largest], root = heap[largest], heap[root], largest

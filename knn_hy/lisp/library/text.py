@@ -19,7 +19,7 @@ from knn_hy.lisp.library.arguments import (
     wrong_type,
 )
 from knn_hy.lisp.library.control import symbol_name
-from knn_hy.lisp.printer import brief
+from knn_hy.lisp.printer import brief, lisp_repr
 from knn_hy.lisp.reader import upcase
 from knn_hy.lisp.values import NIL, Char, String, Values, character, is_nil, linked
 from knn_hy.lisp.words import defun, many_values
@@ -153,7 +153,9 @@ def parse_integer(
     if not is_nil(junk_allowed):
         return Values((number, len(before) + found.end(2)))
     if number is NIL or found.end() < len(text):
-        raise LispError(f"{brief(string)} does not spell an integer", "parse-error")
+        is_junk = found.end() < len(text)
+        report = f"junk in string {lisp_repr(string)}" if is_junk else None
+        raise LispError(f"{brief(string)} does not spell an integer", "parse-error", report)
     return Values((number, len(before) + len(text)))
 
 

@@ -137,6 +137,7 @@ class _Loop:
         )
         is_always_alike = len(first) == len(later) and all(map(lambda a, b: a is b, first, later))
         step = "(psetq ,@later)" if is_always_alike else "(if ,is (psetq ,@first) (psetq ,@later))"
+        self._head += [fill("(if ,end (%stop))", end=end) for end in driver.ends_before]
         self._head.append(fill(step, first=first, later=later, **{"is": self._is_first}))
         self._head += [fill("(if ,end (%stop))", end=end) for end in driver.ends]
         self._head.append(fill("(setq ,@updates)", updates=updates))

@@ -56,12 +56,12 @@ class Clauses:
 
 @dataclass
 class Driver:
-    """A turn of the loop makes the `steps` together, stops at any of `ends`, and makes `updates`.
-
-    The first turn has `first_steps` in place of `steps`.
+    """A turn stops at any of `ends_before`, makes the `steps` together, stops at any of `ends`,
+    and makes the `updates` one by one. The first turn has `first_steps` in place of `steps`.
     """
 
     bindings: list[Binding] = field(default_factory=list)
+    ends_before: list[Any] = field(default_factory=list)
     first_steps: list[Binding] = field(default_factory=list)
     steps: list[Binding] = field(default_factory=list)
     ends: list[Any] = field(default_factory=list)
@@ -71,19 +71,13 @@ class Driver:
         self.bindings.append((name := gensym(), form))
         return name
 
-    def holder(self, pattern: Any, kind: Any) -> Symbol:
-        """The variable `pattern`, or a new one from which those in `pattern` are updated."""
-        self.bindings += blank_bindings(pattern, kind)
-        if type(pattern) is Symbol:
-            return pattern
-        name = self.temporary(NIL)
-        self.updates += taken_apart(pattern, name)
-        return name
-
-    def update(self, pattern: Any, kind: Any, form: Any) -> None:
+    def step(self, pattern: Any, kind: Any, first: Any, later: Any = None) -> None:
+        """Give the variables of `pattern` the parts of `first`, and on later turns of `later`."""
         self.bindings += blank_bindings(pattern, kind)
         name = pattern if type(pattern) is Symbol else self.temporary(NIL)
-        self.updates += [(name, form), *([] if name is pattern else taken_apart(pattern, name))]
+        self.first_steps.append((name, first))
+        self.steps.append((name, first if later is None else later))
+        self.updates += [] if name is pattern else taken_apart(pattern, name)
 
 
 def taken_apart(pattern: Any, form: Any) -> list[Binding]:
@@ -115,19 +109,9 @@ def read_driver(clauses: Clauses, driver: Driver) -> None:
     if word in ("in", "on"):
         _over_list(clauses, driver, pattern, kind, word)
     elif word == "across":
-        vector, index = (
-            driver.temporary(fill("(%vector ,v)", v=clauses.form())),
-            driver.temporary(0),
-        )
-        length = driver.temporary(0)
-        driver.first_steps.append((length, fill("(length ,v)", v=vector)))
-        driver.steps.append((index, fill("(1+ ,i)", i=index)))
-        driver.ends.append(fill("(>= ,i ,length)", i=index, length=length))
-        driver.update(pattern, kind, fill("(aref ,v ,i)", v=vector, i=index))
+        _over_vector(clauses, driver, pattern, kind)
     elif word == "=":
-        name, first = driver.holder(pattern, kind), clauses.form()
-        driver.first_steps.append((name, first))
-        driver.steps.append((name, clauses.form() if clauses.word("then") else first))
+        driver.step(pattern, kind, clauses.form(), clauses.form() if clauses.word("then") else None)
     elif word == "being":
         _over_table(clauses, driver, pattern, kind)
     elif word:
@@ -137,17 +121,30 @@ def read_driver(clauses: Clauses, driver: Driver) -> None:
 
 
 def _over_list(clauses: Clauses, driver: Driver, pattern: Any, kind: Any, word: str) -> None:
-    if word == "on" and type(pattern) is Symbol:
-        driver.bindings.append((rest := pattern, clauses.form()))
-    else:
-        rest = driver.temporary(clauses.form())
-        driver.update(pattern, kind, fill("(car ,rest)", rest=rest) if word == "in" else rest)
+    is_own_variable = word == "on" and type(pattern) is Symbol
+    rest = pattern if is_own_variable else gensym()
+    driver.bindings.append((rest, clauses.form()))
     if clauses.word("by"):
         step = fill("(values (funcall ,by ,rest))", by=driver.temporary(clauses.form()), rest=rest)
     else:
         step = fill("(cdr ,rest)", rest=rest)
-    driver.steps.append((rest, step))
-    driver.ends.append(fill("(endp ,rest)" if word == "in" else "(atom ,rest)", rest=rest))
+    end = fill("(endp ,rest)" if word == "in" else "(atom ,rest)", rest=rest)
+    if is_own_variable:
+        driver.steps.append((rest, step))
+        driver.ends.append(end)
+    else:
+        driver.ends_before.append(end)
+        driver.step(pattern, kind, fill("(car ,rest)", rest=rest) if word == "in" else rest)
+        driver.updates.append((rest, step))
+
+
+def _over_vector(clauses: Clauses, driver: Driver, pattern: Any, kind: Any) -> None:
+    vector = driver.temporary(fill("(%vector ,v)", v=clauses.form()))
+    index, length = driver.temporary(0), driver.temporary(NIL)
+    end = fill("(>= ,i (or ,n (setq ,n (length ,v))))", i=index, n=length, v=vector)
+    driver.ends_before.append(end)
+    driver.step(pattern, kind, fill("(aref ,v ,i)", v=vector, i=index))
+    driver.updates.append((index, fill("(1+ ,i)", i=index)))
 
 
 def _counting(clauses: Clauses, driver: Driver, name: Any, word: str) -> None:
@@ -182,7 +179,9 @@ def _over_table(clauses: Clauses, driver: Driver, pattern: Any, kind: Any) -> No
         raise clauses.refusal(", after BEING,")
     entries = driver.temporary(fill("(%entries ,table)", table=clauses.form()))
     entry = driver.temporary(NIL)
-    driver.ends.append(fill("(not (setq ,entry (%next-entry ,all)))", entry=entry, all=entries))
+    driver.ends_before.append(
+        fill("(not (setq ,entry (%next-entry ,all)))", entry=entry, all=entries)
+    )
     wanted = [(pattern, half)]
     if clauses.word("using"):
         using = clauses.form()
@@ -190,4 +189,4 @@ def _over_table(clauses: Clauses, driver: Driver, pattern: Any, kind: Any) -> No
             raise malformed("USING takes (hash-key variable) or (hash-value variable)")
         wanted.append((using[1], using.car))
     for variable, part in wanted:
-        driver.update(variable, kind, fill("(,f ,entry)", f=symbol(_HASH_PARTS[part]), entry=entry))
+        driver.step(variable, kind, fill("(,f ,entry)", f=symbol(_HASH_PARTS[part]), entry=entry))

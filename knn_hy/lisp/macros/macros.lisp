@@ -197,8 +197,8 @@
 
 (defmacro trace (&rest names)
   "Print each call of the functions with these `names`, and what it returns."
-  `(apply #'%trace ',names))
+  `(%trace ',names))
 
 (defmacro untrace (&rest names)
   "Stop tracing the functions with these `names`, or all functions."
-  `(apply #'%untrace ',names))
+  `(%untrace ',names))
