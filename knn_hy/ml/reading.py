@@ -48,7 +48,7 @@ class Reading:
         for option in fields(self):
             if option.default == ():
                 object.__setattr__(self, option.name, several(getattr(self, option.name)))
-            elif option.type == bool | None and getattr(self, option.name) is not None:
+            elif option.name in YES_NO_OR_GUESS and getattr(self, option.name) is not None:
                 object.__setattr__(self, option.name, bool(getattr(self, option.name)))
         if self.missing is not None:
             object.__setattr__(self, "missing", tuple(map(str, several(self.missing))))
@@ -74,6 +74,7 @@ class Reading:
 
 
 READING_OPTIONS = tuple(option.name for option in fields(Reading))
+YES_NO_OR_GUESS = ("regress", "header")  # so Lisp's NIL is False here, and not None
 QUERY_OPTIONS = ("missing", "keep_case", "separator", "decimal", "encoding")
 
 

@@ -14,7 +14,7 @@ from knn_hy.ml.files.table import find_column
 from knn_hy.ml.model import Examples, Fitted, Settings, fit_model
 from knn_hy.ml.model.holdout.copies import with_copies_together
 from knn_hy.ml.model.holdout.giveaways import giveaways
-from knn_hy.ml.reading import READING_OPTIONS, ColumnName, Reading
+from knn_hy.ml.reading import READING_OPTIONS, YES_NO_OR_GUESS, ColumnName, Reading
 from knn_hy.ml.saved.archive import is_saved_model
 from knn_hy.ml.saved.fitted import FittedModel, load_model
 from knn_hy.ml.schema import as_targets, encode_labels
@@ -97,7 +97,10 @@ class Training:
 
 def prepare(data: Trainer, label: ColumnName | None, options: dict[str, Any]) -> Training:
     """Sort a command's keywords into those of `load_dataset` and those of `Settings`."""
-    options = {"n_neighbors" if name == "k" else name: plain(options[name]) for name in options}
+    options = {
+        "n_neighbors" if name == "k" else name: value if name in YES_NO_OR_GUESS else plain(value)
+        for name, value in options.items()
+    }
     seed, n_jobs = options.pop("seed", 0), options.pop("n_jobs", None)
     if not is_whole(seed) or not 0 <= seed < 2**32:
         raise InputError(f"the seed must be a whole number from 0 to {2**32 - 1}")
