@@ -6,8 +6,20 @@ from functools import wraps
 from types import FunctionType
 from typing import Any, cast
 
-from knn_hy.lisp.values import NIL, String, Symbol, Values, Vector, is_keyword, keyword, primary
+from knn_hy.lisp.values import (
+    NIL,
+    Nil,
+    String,
+    Symbol,
+    Values,
+    Vector,
+    is_keyword,
+    keyword,
+    primary,
+)
 from knn_hy.lisp.words import Function, many_values
+
+_NEED_CONVERTING = frozenset({Symbol, String, FunctionType, Nil})
 
 
 def one_valued(function: Function) -> Function:
@@ -24,6 +36,8 @@ def for_lisp(function: Function) -> Function:
 
     @many_values
     def call(*arguments: Any) -> Any:
+        if _NEED_CONVERTING.isdisjoint(map(type, arguments)):
+            return _inward(function(*arguments))
         positional, options = [*map(outward, arguments)], {}
         while len(positional) > 1 and is_keyword(positional[-2]):
             value, key = positional.pop(), positional.pop()
@@ -66,6 +80,8 @@ def outward(value: Any) -> Any:
 
 
 def _inward(result: Any) -> Any:
+    if type(result) is int or type(result) is float:
+        return result
     if result is None:
         return Values()
     if getattr(result, "shape", None) == ():  # one of numpy's numbers or booleans

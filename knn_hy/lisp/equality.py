@@ -60,6 +60,8 @@ def equal(a: Any, b: Any) -> bool:
         return bool(a == b)
     if Cons in (type(a), type(b)) and (is_hy_list(a) or is_hy_list(b)):
         return equal(*(linked(each) if is_hy_list(each) else each for each in (a, b)))
+    if type(a) is type(b) is Vector and a.holds_bits and b.holds_bits:
+        return a == b
     if type(a) in STRINGS and type(b) in STRINGS:
         return str(a) == str(b)
     if type(a) in _LISP_TYPES and type(b) in _LISP_TYPES:
@@ -88,7 +90,7 @@ def _contents_key(value: Any) -> Hashable:
     if kind is Cons:
         cars, end = value.split()
         return (*map(_contents_key, cars), _contents_key(end), Cons)
-    if isinstance(value, tuple):
+    if isinstance(value, tuple) or (kind is Vector and value.holds_bits):
         return (*map(_contents_key, value), tuple)
     return str(value) if kind is String else _identity_key(value)
 

@@ -74,6 +74,8 @@ class Printer:
         kind = type(value)
         if kind is Cons:
             return self._list(value)
+        if kind is Vector and value.holds_bits:
+            return f"#*{''.join(map(str, value))}"
         if kind is Vector:
             return self._in_lisp()._group("#(", value, ")")
         if kind is Array:

@@ -103,7 +103,7 @@ Sequence.register(Cons)
 
 def linked(items: Iterable[Any], end: Any = NIL) -> Any:
     """A Lisp list of `items`, whose last cdr is `end`."""
-    for item in reversed(items if type(items) in (list, tuple) else [*items]):  # type: ignore[call-overload]
+    for item in reversed([*items]):
         end = Cons(item, end)
     return end
 
@@ -185,6 +185,7 @@ class Vector(Printed, list[Any]):
     """A Python list of the active items. With a fill pointer, `spare` has the rest, last first."""
 
     spare: list[Any] | None = None
+    holds_bits = False  # as an array of the element type BIT does, which prints as #*011
 
 
 def is_hy_list(value: object) -> bool:

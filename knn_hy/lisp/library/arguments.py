@@ -195,7 +195,13 @@ def overwrite(sequence: Any, start: int, values: list[Any]) -> Any:
 
 def cells(chain: Any) -> list[Cons]:
     """The pairs that a proper list is made of."""
-    return [*tails(chain)]
+    found, rest = [], as_list(chain)
+    for _ in range(LONGEST_LIST):
+        if type(rest) is not Cons:
+            break
+        found.append(rest)
+        rest = rest.cdr
+    return found if rest is NIL else [*tails(chain)]
 
 
 def string_of(characters: list[Any]) -> String:
@@ -209,7 +215,11 @@ def like(sequence: Any, values: list[Any]) -> Any:
     if type(sequence) in STRINGS:
         return string_of(values)
     is_list = type(sequence) is Cons or is_nil(sequence) or is_hy_list(sequence)
-    return linked([*values]) if is_list else Vector(values)
+    if is_list:
+        return linked(values)
+    vector = Vector(values)
+    vector.holds_bits = getattr(sequence, "holds_bits", False)
+    return vector
 
 
 def span(length: int, start: Any = 0, end: Any = NIL) -> range:

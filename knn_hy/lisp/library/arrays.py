@@ -4,7 +4,7 @@ import math
 from numbers import Integral
 from typing import Any
 
-from knn_hy.lisp.conditions import LispError, absent
+from knn_hy.lisp.conditions import LispError
 from knn_hy.lisp.equality import STRINGS
 from knn_hy.lisp.library.arguments import (
     LARGEST_ARRAY,
@@ -23,6 +23,7 @@ from knn_hy.lisp.printer import brief
 from knn_hy.lisp.values import NIL, Array, Char, String, Vector, character, is_nil, linked
 from knn_hy.lisp.words import defun
 
+_BIT_TYPES = ("BIT", "(UNSIGNED-BYTE 1)", "(INTEGER 0 1)", "(MOD 2)")
 _BLANKS: dict[str, Any] = dict.fromkeys(["single-float", "double-float", "short-float"], 0.0)
 _BLANKS |= dict.fromkeys(["character", "base-char", "standard-char"], character("\0"))
 
@@ -52,7 +53,7 @@ def _array(
     sizes = [
         *map(as_count, [dimensions] if isinstance(dimensions, Integral) else list_items(dimensions))
     ]
-    blank = 0 if element_type is None else _blank(element_type)
+    blank = 0 if element_type is None else _BLANKS.get(type_name(element_type), 0)
     if initial_contents is None:
         values = Vector([blank if initial_element is None else initial_element])
         values *= as_size(math.prod(sizes))
@@ -67,20 +68,12 @@ def _array(
     if not is_nil(fill_pointer):
         values.spare = []
         set_fill_pointer(len(values) if fill_pointer is True else fill_pointer, values)
+    values.holds_bits = element_type is not None and brief(element_type) in _BIT_TYPES
     if type(blank) is not Char:
         return values
     string = String("".join(map(as_character, values)))
     string.characters = values
     return string
-
-
-def _blank(element_type: Any) -> Any:
-    if type_name(element_type) == "bit" or brief(element_type) in (
-        "(UNSIGNED-BYTE 1)",
-        "(INTEGER 0 1)",
-    ):
-        raise absent("bit vector")
-    return _BLANKS.get(type_name(element_type), 0)
 
 
 def _flattened(contents: Any, sizes: list[int]) -> list[Any]:

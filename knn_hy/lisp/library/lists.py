@@ -1,5 +1,6 @@
 """Pairs, and lists as chains of them."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from knn_hy.lisp.conditions import LispError
@@ -261,13 +262,17 @@ def putf(plist: Any, key: Any, value: Any) -> Any:
 # Mapping
 
 
+def applied(function: Function, values: Iterable[Any]) -> list[Any]:
+    """As Python's `map`, which would limit how deep a recursion through it can go."""
+    return [function(value) for value in values]
+
+
 def _define_map(name: str, over: Function, result: Function, summary: str) -> None:
     def map_lists(function: Any, list: Any, *lists: Any) -> Any:
         function = as_function(function)
         if lists:
             return result([*map(function, over(list), *map(over, lists))], list)
-        # Not Python's `map`, which would limit how deep a recursion through this can go.
-        return result([function(each) for each in over(list)], list)
+        return result(applied(function, over(list)), list)
 
     map_lists.__doc__ = summary
     defun(name)(map_lists)

@@ -16,10 +16,10 @@ from knn_hy.lisp.library.arguments import (
     walk,
 )
 from knn_hy.lisp.library.arrays import aref, set_aref
-from knn_hy.lisp.library.lists import nthcdr
+from knn_hy.lisp.library.lists import applied, nthcdr
 from knn_hy.lisp.library.numbers import plus, total_of
 from knn_hy.lisp.library.types import sequence_of_type
-from knn_hy.lisp.values import LONGEST_LIST, NIL, Cons, String, Vector, is_nil, linked, symbol
+from knn_hy.lisp.values import LONGEST_LIST, NIL, Cons, Vector, is_nil, linked, symbol
 from knn_hy.lisp.words import Function, defun
 
 _NO_VALUE: Any = object()
@@ -30,7 +30,7 @@ _SUMS = (plus, symbol("+"))
 @defun("length")
 def length(sequence: Any) -> int:
     """How many items `sequence` has."""
-    return len(sequence if isinstance(sequence, (list, String)) else items(sequence))
+    return len(sequence if type(sequence) is Vector else items(sequence))
 
 
 def _cell_at(list: Any, index: Any) -> Cons:
@@ -121,15 +121,14 @@ def replace(
 
 
 @defun("map")
-def map_(kind: Any, function: Any, sequence: Any, *sequences: Any) -> Any:
+def map_(kind: Any, function: Any, sequence: Any, *others: Any) -> Any:
     """A 'list, 'vector or 'string of `function` applied across the sequences. NIL makes none."""
-    for each in (columns := (sequence, *sequences)):
+    for each in (sequences := (sequence, *others)):
         if type(each) is not Vector:
-            columns = (*map(items, columns),)
+            sequences = (*map(items, sequences),)
             break
     function = as_function(function)
-    # A recursion through Python's `map` cannot go as deep, but it is quicker on several columns.
-    results = map(function, *columns) if sequences else [function(each) for each in columns[0]]
+    results = map(function, *sequences) if others else applied(function, sequences[0])
     if isinstance(kind, str) and (make := _USUAL_KINDS.get(kind[:])):  # Lisp's symbol, or Hy's
         return make(results)
     values = [*results]
@@ -139,8 +138,8 @@ def map_(kind: Any, function: Any, sequence: Any, *sequences: Any) -> Any:
 @defun("reduce", "key from-end start end initial-value")
 def reduce(function: Any, sequence: Any, **options: Any) -> Any:
     """Combine the items of `sequence` with `function`, two at a time, from the left."""
-    if function in _SUMS and not options and len(values := items(sequence)) > 1:
-        return total_of(values)
+    if function in _SUMS and type(sequence) is Vector and len(sequence) > 1 and not options:
+        return total_of(sequence)
     return _folded(as_function(function), sequence, **options)
 
 

@@ -14,7 +14,6 @@ from knn_hy.lisp.library.arguments import (
     list_items,
     same_as,
     satisfying,
-    tails,
     wrong_type,
 )
 from knn_hy.lisp.library.lists import car, cdr, cons
@@ -25,10 +24,10 @@ _HASHED_UNION = 80  # from this length on, SBCL's union uses a hash table, and i
 
 
 def _tail_from(matches: Test, list: Any) -> Any:
-    for rest in tails(list):
-        if matches(rest.car):
-            return rest
-    return NIL
+    rest = as_list(list)
+    while rest is not NIL and not matches(rest.car):
+        rest = rest.cdr if type(rest.cdr) is Cons else as_list(rest.cdr)
+    return rest
 
 
 @defun("member", TEST_KEYS)
@@ -44,10 +43,10 @@ def member_if(predicate: Any, list: Any, *, key: Any = NIL) -> Any:
 
 
 def _pair_where(matches: Test, half: Callable[[Any], Any], pairs: Any) -> Any:
-    for rest in tails(pairs):
-        if rest.car is not NIL and matches(half(rest.car)):
-            return rest.car
-    return NIL
+    rest = as_list(pairs)
+    while rest is not NIL and (rest.car is NIL or not matches(half(rest.car))):
+        rest = rest.cdr if type(rest.cdr) is Cons else as_list(rest.cdr)
+    return rest.car
 
 
 @defun("assoc", TEST_KEYS)

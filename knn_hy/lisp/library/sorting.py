@@ -10,8 +10,6 @@ from knn_hy.lisp.words import Function, defun
 _SHORTEST_MERGE = 4  # SBCL sorts fewer items by insertion, and moves the items, not the pairs
 _SHORTCUT_FROM = 8  # from here on, it first looks whether the two halves are in order already
 
-_END = Cons(NIL, NIL)
-
 
 @defun("sort")
 def sort(sequence: Any, predicate: Any, *, key: Any = NIL) -> Any:
@@ -66,20 +64,19 @@ def _merge_sorted(pairs: list[Cons], before: Function, key_of: Function) -> list
 
 
 def _merged(left: list[Cons], right: list[Cons], before: Function, key_of: Function) -> list[Cons]:
-    merged, lefts, rights = [], iter(left), iter(right)
-    earlier_key, later_key = key_of(earlier := next(lefts)), key_of(later := next(rights))
-    while True:
-        answer = before(later_key, earlier_key)
-        if answer is False or (answer is not True and is_nil(answer)):
-            merged.append(earlier)
-            if (earlier := next(lefts, _END)) is _END:
-                return [*merged, later, *rights]
-            earlier_key = key_of(earlier)
-        else:
-            merged.append(later)
-            if (later := next(rights, _END)) is _END:
-                return [*merged, earlier, *lefts]
-            later_key = key_of(later)
+    """A key is found only as its item comes to the front, in case finding it has an effect."""
+    merged, taken, earlier_key, later_key = [], 0, key_of(left[0]), key_of(right[0])
+    for index, earlier in enumerate(left):
+        earlier_key = key_of(earlier) if index else earlier_key
+        while (answer := before(later_key, earlier_key)) is True or (
+            answer is not False and answer is not NIL and not is_nil(answer)
+        ):
+            merged.append(right[taken])
+            if (taken := taken + 1) == len(right):
+                return merged + left[index:]
+            later_key = key_of(right[taken])
+        merged.append(earlier)
+    return merged + right[taken:]
 
 
 def _heap_sorted(heap: list[Cons], before: Function, key_of: Function) -> list[Cons]:

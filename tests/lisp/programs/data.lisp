@@ -31,3 +31,6 @@
 (list (string-trim " " " a b ") (string< "abc" "abd") (parse-integer "ff" :radix 16) '|a b| :key)
 (mapcar #'read-from-string (ppcre:split "," "1,2.5,1/2,x,(a . b),,"))
 (list (random 178) (random 1.0) (random (expt 10 30)) (random (expt 2 40)))
+(let ((bits (make-array 4 :element-type 'bit :initial-element 1)))
+  (setf (aref bits 0) 0)
+  (list bits (reverse bits) (count 1 bits) (equal bits (copy-seq bits))))
