@@ -150,3 +150,13 @@ def test_a_last_query_is_not_taken_for_a_total(ask):
 
 def test_numbers_that_are_also_names_are_a_query(ask):
     assert len(ask("1,2,2\n0,1,1\n", "0,1,2,3\n1.5,2.5,3.5,0\n2.5,3.5,1.5,1\n").X) == 2
+
+
+@pytest.mark.parametrize("first", ["bob,unknown,unknown", "al,xx,xx", ",(none),(none)", ",tbd,"])
+def test_a_first_query_of_words_is_no_second_header(ask, first):
+    queries = ask(f"name,x,z\n{first}\nann,1,2\nal,3,1\n", "x,z,class\n1,2,a\n3,4,b\n")
+    np.testing.assert_equal(queries.X["x"].tolist(), [np.nan, 1, 3])
+
+
+def test_nor_is_it_a_header_where_training_has_none(ask):
+    assert len(ask("unknown,unknown\n1.5,2\n", "1,2,p\n3,4,q\n").X) == 2

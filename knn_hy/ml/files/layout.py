@@ -17,7 +17,11 @@ from knn_hy.ml.schema.numbers import is_bare_number, is_number, parse_number
 from knn_hy.ml.schema.spellings import name_key, spelling_key
 
 COMMENT = re.compile(r"(#+|//|%) |```|sep=")
-_UNIT = re.compile(r"[(\[].+[)\]]|°?\w\w?(/\w+)?|[%$€£]")
+_MEASURE = (
+    r"([kcdmµμun]?([mglsVW]|L|Hz|Pa|mol|cal)|in|ft|lb|oz|min|h|yr|mmHg|bpm|ppm|mph|USD|EUR|[%$€£]"
+    r"|°[CF]?|(year|month|week|day|hour|minute|second|gram|metre|meter|degree)s?)\^?[23²³]?"
+)
+_UNIT = re.compile(rf"[(\[]?{_MEASURE}(/{_MEASURE})?[)\]]?")
 _RULE = re.compile(r":?-{3,}:?")
 
 EDGE_COLUMNS = 100  # on each side of a wide table, by which a row is judged
@@ -124,6 +128,8 @@ class _Judge:
     def _is_header(self, row: Record, below: list[Record]) -> bool:
         if self._has_familiar_names(row):
             return True
+        if self.familiar and len(set(row.filled)) < len(row.filled):  # as in `unknown,unknown`
+            return False
         # Joined files repeat their header.
         unrepeated = self._compare(row, [other for other in below if other.cells != row.cells])
         if unrepeated.words > 1 and not unrepeated.like_data:
@@ -158,9 +164,9 @@ class _Judge:
         if all(_RULE.fullmatch(cell) for cell in row.filled):
             return True
         evidence = self._compare(row, below)
-        may_be_a_query = self.familiar and not all(map(_UNIT.fullmatch, row.filled))
-        is_a_lone_unit = evidence.words == len(row.filled) and not may_be_a_query
-        return evidence.like_data == 0 and (evidence.words > 1 or is_a_lone_unit)
+        if self.familiar and self.familiar.wants_every_row:  # any other words may be a query
+            return evidence.like_data == 0 and all(map(_UNIT.fullmatch, row.filled))
+        return evidence.like_data == 0 and evidence.words >= min(2, len(row.filled))
 
     def _is_sparse_data(self, row: Record, data: list[Record]) -> bool:
         """Whether a row that seemed a title is data, with many values missing or left out."""
