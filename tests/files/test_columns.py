@@ -266,6 +266,11 @@ def test_ids_and_free_text_are_left_out_unless_asked_for(table, name, cells):
         ("id_type", cycle("passport", "licence", "none")),
         ("subject", cycle("art", "law", "maths")),
         ("room number", cycle(1, 2, 3)),
+        *[(name, cycle(*range(12))) for name in ("acid", "valid", "AmountPaid", "thyroid", "bid")],
+        ("pid", SIZE.round(1)),
+        ("time", random.permutation(90_000)[:ROWS]),
+        ("year", sorted(cycle(2019, 2020, 2021))),
+        ("sales_month", range(190_101, 210_000, 498)),
         ("town", cycle(*"abcdefghijkl")),
     ],
 )

@@ -8,8 +8,8 @@ import numpy as np
 
 from knn_hy.errors import InputError
 from knn_hy.ml.display import listed
-from knn_hy.ml.files.roles import is_for_remarks, words_of
-from knn_hy.ml.files.table import unnamed
+from knn_hy.ml.files.roles import is_for_remarks
+from knn_hy.ml.files.table import unnamed, words_of
 from knn_hy.ml.schema import Column
 from knn_hy.ml.schema.fields import FEW
 from knn_hy.ml.schema.labels import FEW_CLASSES

@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from knn_hy.ml.files.table import Table, unnamed
+from knn_hy.ml.files.numeric_dates import holds_dates, is_named_like_a_time
+from knn_hy.ml.files.table import Table, unnamed, words_of
 from knn_hy.ml.schema import Column
 from knn_hy.ml.schema.fields import FEW
 
@@ -19,18 +20,26 @@ ROWS_TO_SHOW_A_COUNT = 50  # where neither its name nor its place says that a co
 ROWS_TO_SHOW_A_TWIN = 100  # of two classes, which a plain flag may match in a small table
 SERIAL_DIGITS = 6  # or one more, in a column that has a name
 SENTENCE_WORDS = 6
-EARLIEST_DATE = 10_000  # 1927 in a spreadsheet, and above any day or year
 
-_ID_WORDS = {"id", "ids", "uuid", "guid"}
+_ID_WORDS = {"id", "ids", "uuid", "guid", "mrn", "ssn"}
 _NUMBERING_WORDS = {"no", "nr", "num", "number", "code", "key", "ref", "serial"}
-_SUBJECT = "subject|subj|patient|participant|person|student|customer|client|user|respondent|member"
+_SUBJECT = (
+    "subject|subj|patient|participant|person|student|customer|client|user|respondent|member"
+    "|speaker|volunteer|donor"
+)
 _THING = "row|record|obs|observation|sample|case|example|instance|item"
 _OWNER = "cust|emp|employee|passenger|order|account|product|loan|session|movie|transaction|store"
-_SUBJECT_NAME = re.compile(rf"({_SUBJECT})[ _.-]?(no|nr|num|number|code|key)?")
+_SUBJECT_NAME = re.compile(rf"({_SUBJECT})[ _.-]?(?P<tag>#|no\.?|nb?r|num|number|code|key|name)?")
 _JOINED_ID = re.compile(rf"({_SUBJECT}|{_THING}|{_OWNER})id")
+# Any other name that ends so is taken for a shortened one, as `pid` and `USUBJID` are.
+_WORD_ENDING_IN_ID = re.compile(
+    r".*(acid|valid|lipid|brid|grid|paid|solid|fluid|quid|rapid|humid|covid|rigid|[ru]rbid|morbid"
+    r"|[cdlmnrv]oid|otid|phid|chid|smid|amid|resid|madrid)|(medic|r|m|l|s)?aid|(max|min)?bid"
+    r"|arid|s?kid|(eye)?lid|mid|vivid"
+)
 _NUMBERING_NAME = re.compile(rf"#|index|idx|row ?names?|unnamed:? \d+|day|{_THING}")
 # A small table may well have hours from 1 to 12.
-_MEASURES = {
+MEASURES = {
     *("age", "time", "year", "month", "week", "hour", "minute", "second", "experience", "tenure"),
     *("size", "length", "width", "height", "depth", "span", "distance", "mass", "weight", "speed"),
     *("count", "dose", "level", "score", "value", "amount", "quantity", "price", "rank", "day"),
@@ -39,29 +48,19 @@ _REMARKS = re.compile(r"(note|remark|comment)s?", re.IGNORECASE)
 _VARIABLE = re.compile(r"[a-hu-z]|([fvxXV]|feature[ _]?)\d+")
 
 
-def words_of(name: str) -> list[str]:
-    """As "PassengerId" and "passenger_id" both give "passenger", "id"."""
-    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
-
-
 def role_of(column: Column, table: Table) -> str:
     """What the column is, unless it is the label."""
     if np.isnan(column.span[0]):
         return EMPTY
-    if column.field.kind == "time" or _holds_dates_as_numbers(column):
+    if column.field.kind == "time" or holds_dates(column):
         return DATES
     if _is_named_as_an_id(column):
         return ID
     if not column.is_numeric:
         return _role_of_text(column)
-    is_numbering = column.is_whole and not column.field.unit and _numbers_the_rows(column, table)
-    return ID if is_numbering else FEATURE
-
-
-def _holds_dates_as_numbers(column: Column) -> bool:
-    """As a spreadsheet's 45322, as 20240131, or as seconds since 1970."""
-    is_named_so = bool({"date", "datetime", "timestamp"} & {*words_of(column.name)[-1:]})
-    return is_named_so and column.is_numeric and column.span[0] >= EARLIEST_DATE
+    if column.is_whole and not column.field.unit and _numbers_the_rows(column, table):
+        return DATES if is_named_like_a_time(column) else ID
+    return FEATURE
 
 
 def is_for_remarks(column: Column) -> bool:
@@ -77,12 +76,15 @@ def _is_named_as_an_id(column: Column) -> bool:
         return _has_more_values_than(column, 2)
     if words[0] in _ID_WORDS:
         return _has_more_values_than(column, FEW)
-    if not _SUBJECT_NAME.fullmatch(name):
+    is_abbreviated = words[-1].endswith("id") and not _WORD_ENDING_IN_ID.fullmatch(words[-1])
+    subject = _SUBJECT_NAME.fullmatch(name)
+    if not (is_abbreviated or subject):
         return False
     if column.is_numeric:
-        return column.is_whole and _has_more_values_than(column, 2)
+        return column.is_whole and not column.field.unit and _has_more_values_than(column, 2)
     is_coded = all(re.search(r"\d", str(code)) for code in column.examples(FEW))
-    return _has_more_values_than(column, 2 if is_coded else 2 * FEW)
+    names_them = is_coded or bool(subject and subject["tag"])
+    return _has_more_values_than(column, 2 if names_them else 2 * FEW)
 
 
 def _has_more_values_than(column: Column, count: int) -> bool:
@@ -108,7 +110,7 @@ def _numbers_the_rows(column: Column, table: Table) -> bool:
     is_unique = column.distinct == count
     is_rising = bool(np.all(np.diff(numbers) > 0))
     if is_unique and span == count and numbers.min() in (0, 1):
-        is_measure = any(word.removesuffix("s") in _MEASURES for word in words_of(column.name))
+        is_measure = any(word.removesuffix("s") in MEASURES for word in words_of(column.name))
         is_counter = is_first and (is_nameless or (is_rising and not is_measure))
         return count >= (FEW if is_counter else ROWS_TO_SHOW_A_COUNT)
     if count < ROWS_TO_SHOW_A_PATTERN:

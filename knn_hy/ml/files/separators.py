@@ -13,7 +13,7 @@ from knn_hy.ml.schema.numbers import is_bare_number
 
 _TAB_RUNS = "\t\t"
 _CANDIDATES = ("\t", ";", ",", "|", _TAB_RUNS, " ")  # the first wins a tie
-_UNSPLIT = re.compile(r"[\t;,|]|\d \d")
+_UNSPLIT = re.compile(r"[\t;,|]|\d \d(?!\d?:\d)")  # a time may follow its date
 
 
 class Record(NamedTuple):

@@ -1,6 +1,7 @@
 """What every format is read into, and the limits on its size."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -110,6 +111,11 @@ def on_all_cores(
 
 def unnamed(position: int) -> str:
     return f"column{position + 1}"
+
+
+def words_of(name: str) -> list[str]:
+    """As "PassengerId" and "passenger_id" both give "passenger", "id"."""
+    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
 def distinct_names(header: list[str]) -> list[str]:

@@ -20,6 +20,7 @@ from knn_hy.ml.files.formats import naming, read_table, source_name
 from knn_hy.ml.files.label import MAX_CLASSES, choose_label, is_measurement
 from knn_hy.ml.files.memory import Rows, table_of_rows
 from knn_hy.ml.files.table import Table, find_column, notation_of, on_all_cores
+from knn_hy.ml.files.together import add_what_holds_rows_together
 from knn_hy.ml.reading import ColumnName, Reading
 from knn_hy.ml.schema import Cells, Column, Field, Schema, Typing
 from knn_hy.ml.schema.amounts import read_numbers
@@ -28,7 +29,6 @@ from knn_hy.ml.schema.inference import infer
 from knn_hy.ml.schema.labels import as_classes
 from knn_hy.ml.schema.schema import as_values
 from knn_hy.ml.schema.spellings import in_label_order, spelling_key, text_of
-from knn_hy.ml.schema.times import as_seconds
 from knn_hy.textfiles import FilePath, locate
 
 FEATURES_NAMED = 10
@@ -122,7 +122,12 @@ class _Learner:
         notes = self._summary(source_name(path), len(y), label, reason) + self.table.notes + notes
         lines = self.table.lines[rows]
         data = Dataset(as_values(features), y, schema, lines, notes, path, self.reading, self.table)
-        self._add_what_holds_rows_together(data, rows)
+        if data.time_column:
+            notes_on(self.columns[data.time_column])  # which refuses one that cannot be used
+        add_what_holds_rows_together(data, self.columns, self.looks, rows)
+        if self.table.weights is not None:
+            data.sample_weight = np.nan_to_num(self.table.weights[rows], nan=1.0)
+            data.notes.append("Each row counts for the weight that the file gives it.")
         return data
 
     def _with_role(self, wanted: str) -> list[str]:
@@ -191,24 +196,6 @@ class _Learner:
             *([f"Left out {self._left_out()}."] if self._left_out() else []),
         ]
 
-    def _add_what_holds_rows_together(self, data: Dataset, rows: Any) -> None:
-        for name, column in self.columns.items():
-            if name != data.label and self.looks[name] == role.ID:
-                data.id_columns[name] = pd.Series(_identities(column)[rows])
-            elif name != data.label and self.looks[name] == role.DATES:
-                data.date_columns[name] = Column(column.field, column.values[rows]).series()
-        if isinstance(index := self.table.index, pd.DatetimeIndex | pd.PeriodIndex):
-            dates = Column(Field(index.name, "time"), as_seconds(index)[rows])
-            data.date_columns[str(index.name or "the index")] = dates.series()
-        if data.group_column:
-            codes = pd.factorize(_identities(settled(self.columns[data.group_column]))[rows])[0]
-            data.groups = np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
-        if data.time_column:
-            data.times = _times(self.columns[data.time_column], rows, data.lines)
-        if self.table.weights is not None:
-            data.sample_weight = np.nan_to_num(self.table.weights[rows], nan=1.0)
-            data.notes.append("Each row counts for the weight that the file gives it.")
-
 
 def _is_numeric(cells: Cells) -> bool:
     return cells.raw.dtype.kind in "iuf"
@@ -254,20 +241,3 @@ def _finished_label(label: Column, rows: Any, typing: Typing) -> tuple[Field, pd
     values = as_classes(np.fromiter(classes, dtype=object))
     y = pd.Series(values.take(label.codes()[rows]), None, values.dtype, label.name, copy=False)
     return Field(label.name, "category", tuple(in_label_order(classes))), y
-
-
-def _identities(column: Column) -> NDArray[np.float64]:
-    """A code for each id. As floats, long numbers would run together."""
-    if column.cells is None or not column.is_numeric or np.fmax.reduce(column.values) < 2**53:
-        return column.values
-    return np.where(np.isnan(column.values), np.nan, column.cells.distinct.codes)
-
-
-def _times(column: Column, rows: Any, lines: NDArray[np.int64]) -> NDArray[np.float64]:
-    notes_on(column)
-    if column.field.kind == "category":
-        raise InputError(f"--time needs dates or numbers, but {column.name} holds text")
-    times: NDArray[np.float64] = column.values[rows]
-    if (is_missing := np.isnan(times)).any():
-        raise InputError(f"--time needs a {column.name} on line {lines[is_missing.argmax()]}")
-    return times

@@ -28,12 +28,26 @@ _CLOCK = r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?"
 _YEAR = r"(19|20)\d\d"
 _MONTH_ALONE = rf"{_YEAR}[-/](0\d|1[012])|{_MONTH}[- ](\d\d){{1,2}}|\d\d?[-/]{_YEAR}"
 _QUARTER = rf"{_YEAR}[- ]?q[1-4]"
+_WEEK = rf"{_YEAR}-W\d\d-\d"
 _DATE = re.compile(
-    rf"(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|{_MONTH})[-/. ](\d\d){{1,2}}"
-    rf"|{_MONTH} \d\d?,? \d{{4}})([T, ]+{_CLOCK}.*)?"
-    rf"|{_MONTH_ALONE}|{_QUARTER}|{_CLOCK}",
+    rf"(?P<day>\d{{4}}[-/.](\d\d?|{_MONTH})[-/.]\d\d?"
+    rf"|\d\d?[-/. ](\d\d?|{_MONTH})[-/. ](\d\d){{1,2}}|{_MONTH} \d\d?,? \d{{4}})"
+    rf"((?P<gap>[T, ]+)(?P<clock>{_CLOCK})(?P<zone>.*))?"
+    rf"|{_MONTH_ALONE}|{_QUARTER}|{_WEEK}|{_CLOCK}",
     re.IGNORECASE,
 )
+# Other ways to write a date, each with its rewriting as one of those above.
+_REWRITINGS = {
+    r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +": "",  # Mon, 10 Feb 2020
+    r"(?<=[\dm]) (UTC|GMT|[A-Z]{1,2}[SDE]T)\b": "",  # 09:30 UTC
+    r"(?<=\d)(st|nd|rd|th)(?=,? )": "",  # February 10th, 2020
+    r"^([a-z]{3}) +(\d\d?) (\d\d:.*) (\d{4})$": r"\2 \1 \4 \3",  # Feb 10 09:30:00 2020
+    r"^(\d\d?)([a-z]{3})(\d\d)": r"\1-\2-\3",  # 10Feb2020
+    r"^(\d\d?[-/][a-z]{3}[-/]\d+):": r"\1 ",  # 10/Feb/2020:09:30:00
+    r"^(\d{4})-?W(\d\d)$": r"\1-W\2-1",  # 2020-W07, from its Monday
+    r"^(\d{4})M(\d\d)$": r"\1-\2",  # 2020M02
+    r"^(Q\d)[- ](\d{4})$": r"\2\1",  # Q1 2020
+}
 _SHORT_YEAR = re.compile(r"^(\d\d?[-/. ]\w+[-/. ])(\d\d)\b")
 
 
@@ -56,12 +70,28 @@ def _as_moment(value: Any) -> Any:
     return datetime.combine(_EPOCH, value) if isinstance(value, time) else value
 
 
+def _rewritten(texts: Texts) -> Texts:
+    """Only the rewritings that a sample needs are tried on all the texts."""
+    for written, plain in _REWRITINGS.items():
+        pattern = re.compile(written, re.IGNORECASE)
+        if any(map(pattern.search, _sample(texts).tolist())):
+            texts = texts.str.replace(pattern, plain, regex=True)
+    return texts
+
+
+def _sample(texts: Texts) -> Texts:
+    return texts[:: len(texts) // SAMPLE + 1]
+
+
 def look_like_times(values: list[Any]) -> bool:
     """Whether these different values are dates. A few without a full year may be any codes."""
     texts = [str(value).strip() for value in values[:SAMPLE]]
+    if 2 * sum(map(str.isalpha, texts)) >= len(texts):  # which spares most columns the rewriting
+        return False
+    texts = _rewritten(pd.Index(texts)).tolist()
     dates = [text for text in texts if _DATE.fullmatch(text)]
     is_plainly_dated = len(dates) > FEW or all(re.search(r"\d{4}", text) for text in dates)
-    return len(dates) >= MOSTLY * len(texts) > 0 and is_plainly_dated
+    return len(dates) >= MOSTLY * len(texts) and is_plainly_dated
 
 
 def read_times(cells: Cells, known_format: str | None = None) -> Column:
@@ -76,14 +106,14 @@ def read_times(cells: Cells, known_format: str | None = None) -> Column:
         is_typed = np.array([is_time(value) for value in values], dtype=bool)
         seconds[:] = [value if is_amount(value) else np.nan for value in values]
         seconds[is_typed] = as_seconds(values[is_typed].astype(object))
-    texts = values[is_text].astype(str).str.strip()
+    texts = _rewritten(values[is_text].astype(str).str.strip())
 
     def read(date_format: str | None) -> Column:
         seconds[is_text] = _parsed(texts, date_format) if date_format else np.nan
         field = Field(cells.name, "time", date_format=date_format)
         return Column(field, by_row(codes, seconds), cells)
 
-    formats = _formats(texts[:: len(texts) // SAMPLE + 1], known_format)
+    formats = _formats(_sample(texts), known_format)
     column = _likeliest([*map(read, formats)] or [read(None)], cells)
     column.strays = np.flatnonzero(by_row(codes, is_written, False) & np.isnan(column.values))
     if len(column.strays):
@@ -93,7 +123,7 @@ def read_times(cells: Cells, known_format: str | None = None) -> Column:
 
 def _formats(sample: Texts, known_format: str | None) -> list[str]:
     """The formats that read the most texts: two, if the day may come first or second."""
-    first = next(filter(_DATE.fullmatch, sample), None)
+    first = next(filter(None, map(_DATE.fullmatch, sample)), None)
     if first is None:
         return []
     counts = {
@@ -104,15 +134,32 @@ def _formats(sample: Texts, known_format: str | None) -> list[str]:
     return [known_format] if known_format and known_format in best else best
 
 
-def _guesses(text: str) -> list[str]:
-    for name, pattern in (("clock", _CLOCK), ("quarter", _QUARTER)):
+def _guesses(written: re.Match[str]) -> list[str]:
+    text = written[0]
+    for name, pattern in (("clock", _CLOCK), ("quarter", _QUARTER), ("%G-W%V-%u", _WEEK)):
         if re.fullmatch(pattern, text, re.IGNORECASE):
             return [name]
-    if re.match(r"\d{4}", text):
+    if re.fullmatch(r"\d{4}[-+/.:,\d TZ]*", text):
         return [ISO]
-    if re.fullmatch(_MONTH_ALONE, text, re.IGNORECASE):
+    if not written["day"]:
         mark = re.findall("[-/ ]", text)[0]
         return [f"%{month}{mark}%{year}" for month in "mbB" for year in "Yy"]
+    return [day + _clock_format(written) for day in _day_formats(written["day"])]
+
+
+def _clock_format(written: re.Match[str]) -> str:
+    """pandas guesses none for 12:00 AM or 1:00 PM."""
+    if not (clock := written["clock"]):
+        return ""
+    half = re.search("( ?)[ap]m", clock, re.IGNORECASE)
+    seconds = ":%S" * (clock.count(":") == 2) + ".%f" * ("." in clock)
+    zone = re.sub(r"\S+", "%z", written["zone"], count=1)
+    return written["gap"] + (f"%I:%M{seconds}{half[1]}%p" if half else f"%H:%M{seconds}") + zone
+
+
+def _day_formats(text: str) -> list[str]:
+    if re.match(r"\d{4}", text):
+        return [f"%Y{text[4]}%{month}{text[4]}%d" for month in "mbB"]
     with_century = _SHORT_YEAR.sub(r"\g<1>20\2", text)
     orders = (True,) if re.match(r"\d+\.", text) else (False, True)  # 1.2.2024 is continental
     with _SILENCING, warnings.catch_warnings(action="ignore", category=UserWarning):
