@@ -65,6 +65,19 @@ def test_a_recurring_word_among_few_numbers_is_a_level(column):
     assert any('"3+" on line 6' in note for note in data.notes)
 
 
+@pytest.mark.parametrize(
+    "levels",
+    [
+        ["1. Never Married", "2. Married", "3. Widowed"],
+        ["1st", "2nd", "3rd", *(f"{n}th" for n in range(4, 16))],
+        ["1a", "2b", "3c"],
+    ],
+)
+def test_numbered_words_are_plain_categories(column, levels):
+    data = column(cycle(*levels))
+    assert (set(data.X["x"]), data.notes[1:]) == (set(levels), [])
+
+
 def test_another_unit_is_not_taken_for_the_usual_one(column):
     data = column(["2 kg", *(f"{row} g" for row in range(1, ROWS))])
     assert np.isnan(data.X["x"][0])
@@ -177,6 +190,24 @@ def test_a_label_that_is_a_measurement(table, cells, regress, is_measured):
     assert data.regress == is_measured == (data.y.dtype == float)
 
 
+@pytest.mark.parametrize(
+    ("name", "cells", "is_measured", "is_in_doubt"),
+    [
+        ("fare", np.arange(400) % 16 * 50 + 0.99, True, False),
+        ("score", np.arange(400) % 31, True, False),
+        ("visits", np.random.default_rng(1).poisson(3, 400), True, False),
+        ("quality", np.random.default_rng(1).binomial(5, 0.5, 400) + 3, False, True),
+        ("writer", np.arange(400) % 10, False, True),
+        ("class", np.random.default_rng(1).poisson(3, 400), False, False),
+        ("version", ["1.1", "1.2", "2.1", "2.2"] * 100, False, False),
+        ("release", ["1.1", "1.10", "1.2", "2.1"] * 100, False, False),
+    ],
+)
+def test_amounts_that_recur_are_told_from_classes(table, name, cells, is_measured, is_in_doubt):
+    data = table({"x": [*SIZE] * 10, name: cells}, label=name)
+    assert (data.regress, "--regress" in data.notes[-1]) == (is_measured, is_in_doubt)
+
+
 def test_many_codes_are_classes_under_a_name_that_says_so(table):
     codes = {"x": [*SIZE] * 3, "n": np.arange(3 * ROWS) % 30 * 10 + 100}
     assert table(codes, label="n").regress
@@ -200,9 +231,10 @@ def test_the_label_under_other_names_is_left_out(table, label):
     assert len(table(columns, label=label, keep=[0, 1]).features) == 2
 
 
-def test_a_measured_label_in_other_units_is_left_out(table):
+@pytest.mark.parametrize("twin", ["log_price", "lprice"])
+def test_a_measured_label_in_other_units_is_left_out(table, twin):
     price = 1000 * np.exp(SIZE)
-    columns = {"log_price": SIZE, "area": 2 * price, "price_last_year": price[::-1], "price": price}
+    columns = {twin: SIZE, "area": 2 * price, "price_last_year": price[::-1], "price": price}
     assert table(columns, label="price").features == ["area", "price_last_year"]
 
 

@@ -79,6 +79,14 @@ def test_oranges_types_and_roles(load, separator):
     assert data.sample_weight.tolist() == [2, 1]
 
 
+def test_oranges_header_of_one_row(load, save):
+    data = load("C#x,mS#name,cD#kind,D#code,z\n0.5,n0,a,0,3\n1.5,n1,b,1,2\n")
+    assert (data.label, data.features, data.categorical) == ("kind", ["x", "code", "z"], {"code"})
+    for header in ("x,code,z", "C#x,D#code,z"):
+        assert predict(data, save(f"{header}\n1.5,1,2\n", "new.csv"), k=1).labels == ["b"]
+    assert load("C#years,x,class\n1,2,a\n3,1,b\n").features == ["C#years", "x"]
+
+
 def test_letters_that_are_also_oranges_types_are_data(load):
     assert len(load("a\tb\tclass\nc\td\tc\nc\tm\ti\nd\td\tc\n", "a.tab")) == 3
 
@@ -137,3 +145,20 @@ def test_a_model_of_a_file_reads_pandas_reading_of_it(save):
         model.predict([[True, 2], [True, 1]]).tolist()
         == model.predict([["True", "2"], ["True", "1"]]).tolist()
     )
+
+
+def test_a_frame_of_nothing_but_text_has_its_numbers_read(save):
+    rows = (
+        f"{50 + 7 * n},{n % 3 * 2},{n % 4}.5,{41000 + n % 21 * 50},{n % 2}\n" for n in range(30)
+    )
+    path = save("hp,cyl,wt,pay,class\n" + "".join(rows))
+    data = load_dataset(pd.read_csv(path, dtype=str))
+    pd.testing.assert_frame_equal(data.X, load_dataset(path).X)
+    assert data.y.tolist()[:2] == ["0", "1"]
+    assert load_dataset(FRAME.astype(str)).categorical == {"zip", "region"}
+
+
+def test_digits_are_never_free_text():
+    digits = [n % 22 for n in range(24)]
+    data = load_dataset(FRAME.assign(x=[*map(str, digits)], zip=[f"{n:05}" for n in digits]))
+    assert (data.X["x"].tolist(), data.X["zip"][1]) == (digits, "00001")

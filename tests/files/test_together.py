@@ -83,6 +83,7 @@ def test_short_names_for_a_subject(beside, name, form):
 def test_a_subjects_name_is_its_id(beside):
     data = beside("patient_name", [f"Ann {'abcdefghijklmno'[n]}son" for n in SUBJECTS])
     assert groups(data.id_columns["patient_name"]) == [*SUBJECTS]
+    assert "Name" in beside("Name", [f"Al{chr(97 + n % 25)}" for n in range(ROWS)]).id_columns
 
 
 def test_an_id_that_is_written_on_its_first_row_alone(beside):

@@ -8,6 +8,7 @@ import numpy as np
 
 from knn_hy.errors import InputError
 from knn_hy.ml.display import listed
+from knn_hy.ml.files.measurement import MAX_CLASSES, numbers_classes
 from knn_hy.ml.files.roles import is_for_remarks
 from knn_hy.ml.files.table import unnamed, words_of
 from knn_hy.ml.schema import Column
@@ -15,7 +16,6 @@ from knn_hy.ml.schema.fields import FEW
 from knn_hy.ml.schema.labels import FEW_CLASSES
 from knn_hy.ml.schema.spellings import spelling_key
 
-MAX_CLASSES = 1000
 LABEL_NAMES = {"class", "classes", "label", "labels", "target", "outcome", "y"}
 # These often name a label, but also a feature: enough to doubt the last column, not to choose.
 _HINTS = LABEL_NAMES | {
@@ -24,7 +24,6 @@ _HINTS = LABEL_NAMES | {
 }
 # These are weaker still. They only speak for a column that is the last already.
 _FAINT_HINTS = {"kind", "type", "sort", "group", "grade", "quality", "rating"}
-_CODE_WORDS = {"class", "category", "species", "kind", "type", "group", "code", "id"}
 
 WELL_FORETOLD = 0.8  # the share of a guess's errors that one other column removes
 SAMPLE_ROWS, SAMPLE_COLUMNS = 1000, 100
@@ -65,33 +64,11 @@ def choose_label(
     others = (
         each
         for each in (usable[0], last, *usable)
-        if _could_be_label(each) or _numbers_classes(each)
+        if _could_be_label(each) or numbers_classes(each)
     )
     names = listed(list(dict.fromkeys(column.name for column in (*named, *hinted, *others))))
     choices = f"Likely: {names}" if names else "None looks like a class"
     raise InputError(f"which column is the label? {doubt}. {choices}. Choose with --label")
-
-
-def is_measurement(label: Column, is_declared_numeric: bool) -> bool:
-    """Whether its numbers are too many, or recur too seldom, to be classes."""
-    if not label.is_numeric or _numbers_classes(label):
-        return False
-    if is_declared_numeric and (label.distinct > FEW or not label.is_whole):
-        return True
-    rows = len(label.present)
-    if 2 * label.distinct > rows >= (FEW if label.is_whole else FEW / 2):
-        return True
-    is_coded = label.is_whole and bool(_CODE_WORDS & set(words_of(label.name)))
-    return label.distinct > FEW_CLASSES and not is_coded
-
-
-def _numbers_classes(column: Column) -> bool:
-    """Whether it counts up from 0 or 1, with each number recurring and none far commoner."""
-    if not (column.is_whole and 2 <= column.distinct <= MAX_CLASSES):
-        return False
-    numbers, counts = np.unique(column.present, return_counts=True)
-    counts_up = numbers[0] in (0, 1) and np.ptp(numbers) + 1 == len(numbers)
-    return bool(counts_up and np.median(counts) >= 2 and counts.max() <= FEW * np.median(counts))
 
 
 def _varies(column: Column) -> bool:

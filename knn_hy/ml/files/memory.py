@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_list_like
+from pandas.api.types import infer_dtype, is_list_like
 
 from knn_hy.errors import InputError
 from knn_hy.ml.files.table import Table, check_size, distinct_names
@@ -32,7 +32,9 @@ def table_of_rows(rows: Any) -> Table:
         rows = rows.toarray()
     if not isinstance(rows, Sequence) and (frame := as_frame(rows)) is not None:
         table = _table_of_frame(frame)
-        table.typing, table.missing = Typing.TEXT, _MISSING_IN_FRAMES
+        is_all_text = all(infer_dtype(cells) in ("string", "empty") for _, cells in frame.items())
+        table.typing = Typing.LOOSE if is_all_text else Typing.TEXT
+        table.missing = _MISSING_IN_FRAMES
         return table
     if isinstance(rows, np.ndarray) and rows.ndim == 2:
         table = _table_of_frame(pd.DataFrame(rows))

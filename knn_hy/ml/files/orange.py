@@ -1,5 +1,6 @@
-"""Orange's delimited text, in which a row of types and a row of roles follow the names."""
+"""Orange's delimited text, with types and roles in two rows under the names, or before each."""
 
+import re
 from dataclasses import replace
 from itertools import islice, zip_longest
 
@@ -24,6 +25,7 @@ _ROLES = {
     **dict.fromkeys(("weight", "w"), "the weights"),
 }
 _MISSING = {"", "?", "~"}
+_PREFIXED = re.compile(r"(?P<flag>[cmiw]?)(?P<kind>[CDST]?)(?<=.)#(?P<name>[^\W_].*)")
 
 
 def read_orange(data: Bytes, reading: Reading, familiar: Familiar | None) -> Table | None:
@@ -34,10 +36,15 @@ def read_orange(data: Bytes, reading: Reading, familiar: Familiar | None) -> Tab
         header = [row.cells for row in islice(records(start, separator), HEADER_ROWS)]
     except InputError:
         return None
-    if reading.skip or len(header) < HEADER_ROWS or not _is_header(*header):
+    if reading.skip or not header:
         return None
-    names, types, flags = header
-    reading = replace(reading, separator=separator, skip=HEADER_ROWS, decimal=".")
+    if len(header) == HEADER_ROWS and _is_header(*header):
+        (names, types, flags), skip = header, HEADER_ROWS
+    elif prefixed := _split_prefixes(header[0]):
+        (names, types, flags), skip = prefixed, 1
+    else:
+        return None
+    reading = replace(reading, separator=separator, skip=skip, decimal=".")
     table = read_delimited(data, reading, familiar, names)
     for name, kind, flag in zip(
         table.names, *zip(*zip_longest(types, flags, fillvalue=""), strict=True), strict=False
@@ -52,6 +59,19 @@ def read_orange(data: Bytes, reading: Reading, familiar: Familiar | None) -> Tab
             if role == _ROLES["weight"]:
                 table.weights = read_numbers(table.column(name, reading)).values
     return table
+
+
+def _split_prefixes(header: list[str]) -> tuple[list[str], list[str], list[str]] | None:
+    """The names, types and flags in `C#width,cD#kind`. A lone `C#developer` is just a name."""
+    found = [_PREFIXED.fullmatch(cell) for cell in header]
+    prefixes = [each["flag"] + each["kind"] for each in found if each]
+    if len("".join(prefixes)) < 2 and prefixes != ["c"]:
+        return None
+    return (
+        [each["name"] if each else cell for each, cell in zip(found, header, strict=True)],
+        [each["kind"].lower() if each else "" for each in found],
+        [each["flag"] if each else "" for each in found],
+    )
 
 
 def _is_header(names: list[str], types: list[str], flags: list[str]) -> bool:

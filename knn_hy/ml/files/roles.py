@@ -146,13 +146,18 @@ def _are_serial_numbers(column: Column, digits: int) -> bool:
 
 def _role_of_text(column: Column) -> str:
     count, distinct = len(column.present), column.distinct
-    word_count = np.mean([len(str(text).split()) for text in column.examples(200)])
+    texts = list(map(str, column.examples(200)))
+    word_count = np.mean([len(text.split()) for text in texts])
     if is_for_remarks(column) and (distinct == 1 or 2 * count < len(column.values)):
         return FREE_TEXT
     is_unique, has_many = distinct == count, distinct > 2 * FEW
+    if not is_unique and all(map(str.isdecimal, texts)):  # codes, however many
+        return FEATURE
     is_varied = (is_unique and count >= FEW / 2) or (has_many and 2 * distinct > count)
     if is_varied or (is_unique and words_of(column.name)[-1:] == ["name"]):
         return ID if is_unique and word_count == 1 else FREE_TEXT
+    if has_many and column.name.casefold() == "name":  # of subjects, each with several rows
+        return ID
     return FREE_TEXT if has_many and word_count >= SENTENCE_WORDS else FEATURE
 
 
@@ -162,6 +167,7 @@ def is_twin(column: Column, label: Column) -> bool:
     is_named_so = shares_a_word and not label.name.startswith("column")
     if label.is_numeric:
         is_a_copy = np.array_equal(column.values, label.values, equal_nan=True)
+        is_named_so |= label.name.casefold() in column.name.casefold()  # as `logwage` is
         return is_a_copy or (is_named_so and column.is_numeric and _rises_with(column, label))
     classes = label.distinct
     if column.is_numeric and len(set(column.present[:100])) > classes:

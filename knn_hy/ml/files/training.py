@@ -17,7 +17,8 @@ from knn_hy.ml.files import roles as role
 from knn_hy.ml.files.contents import STANDARD_INPUT
 from knn_hy.ml.files.dataset import Dataset
 from knn_hy.ml.files.formats import naming, read_table, source_name
-from knn_hy.ml.files.label import MAX_CLASSES, choose_label, is_measurement
+from knn_hy.ml.files.label import choose_label
+from knn_hy.ml.files.measurement import MAX_CLASSES, could_be_amounts, is_measurement
 from knn_hy.ml.files.memory import Rows, table_of_rows
 from knn_hy.ml.files.table import Table, find_column, notation_of, on_all_cores
 from knn_hy.ml.files.together import add_what_holds_rows_together
@@ -26,7 +27,8 @@ from knn_hy.ml.schema import Cells, Column, Field, Schema, Typing
 from knn_hy.ml.schema.amounts import read_numbers
 from knn_hy.ml.schema.categories import as_written, settled
 from knn_hy.ml.schema.inference import infer
-from knn_hy.ml.schema.labels import as_classes
+from knn_hy.ml.schema.labels import FEW_CLASSES, as_classes
+from knn_hy.ml.schema.numbers import is_bare_number
 from knn_hy.ml.schema.schema import as_values
 from knn_hy.ml.schema.spellings import in_label_order, spelling_key, text_of
 from knn_hy.textfiles import FilePath, locate
@@ -158,10 +160,9 @@ class _Learner:
             if len(column.strays) and column.cells:
                 cause = column.cells.cite(column.strays[0])
                 raise InputError(f"--regress needs numbers, but {column.name} has {cause}")
-        if regress or (
-            regress is None and is_measurement(column, column.name in self.table.numeric)
-        ):
+        if regress or (regress is None and self._is_measurement(column)):
             return column
+        is_in_doubt = regress is None and could_be_amounts(column, self.reading.label is not None)
         if column.field.kind != "category":
             self.table.restore_text(column.name)
             column = as_written(self.table.column(column.name, self.reading))
@@ -170,7 +171,23 @@ class _Learner:
                 f"the label, {column.name}, has {column.distinct:,} different values: "
                 f"the limit is {MAX_CLASSES:,}"
             )
+        if is_in_doubt:
+            column.remarks.append("took the numbers as classes (--regress takes them as amounts)")
         return settled(column)
+
+    def _is_measurement(self, column: Column) -> bool:
+        is_declared, is_asked_for = (
+            column.name in self.table.numeric,
+            self.reading.label is not None,
+        )
+        if not is_measurement(column, is_declared, is_asked_for):
+            return False
+        if is_declared or column.distinct > FEW_CLASSES:
+            return True
+        self.table.restore_text(column.name)  # as 1.1 beside 1.10 shows that they are codes
+        written = as_written(self.table.column(column.name, self.reading)).examples(MAX_CLASSES)
+        plain = {spelling_key(text) for text in written if is_bare_number(text_of(text))}
+        return len(plain) <= column.distinct
 
     def _leave_out_twins(self, label: Column) -> None:
         features = self._with_role(role.FEATURE)

@@ -85,7 +85,7 @@ def _table(
     table = assembled(cells, shapes, layout, familiar)
     table.decimal = decimal_mark(texts, None, reading, familiar)
     # A program that writes every cell as text has declared nothing.
-    table.typing = Typing.LOOSE if len(texts) < grid[:FIRST_ROWS].size else Typing.UNTYPED
+    table.typing = Typing.TEXT if len(texts) < grid[:FIRST_ROWS].size else Typing.UNTYPED
     return table
 
 

@@ -41,7 +41,7 @@ class Typing(Enum):
     """How much a source says about the text in a column."""
 
     UNTYPED = auto()  # as in CSV: text may be numbers or dates
-    LOOSE = auto()  # as in a workbook, where amounts are often stored as text by mistake
+    LOOSE = auto()  # as in a frame of nothing but text, whose reader may have typed nothing
     TEXT = auto()  # it is text, though one category may be spelt in several ways
     EXACT = auto()  # each text is a category of its own
 

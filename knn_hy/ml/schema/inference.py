@@ -32,6 +32,8 @@ def infer(cells: Cells) -> Column:
     if numbers and _has_only_slips(numbers) and _may_be_numbers(cells, numbers):
         return numbers
     words = as_written(cells)
+    if numbers and numbers.field.unit and numbers.distinct == 1:
+        return words  # such as 1a, 2b and 3c, which only look like numbers with units
     if numbers and len(numbers.strays) and len(numbers.present):
         cause = cells.cite(numbers.strays[0])
         words.remarks.append(f"read the numbers as categories because of {cause}")
@@ -83,16 +85,26 @@ def _has_only_slips(numbers: Column) -> bool:
 def _may_be_numbers(cells: Cells, numbers: Column) -> bool:
     """What is typed as text stays text, unless it plainly holds amounts.
 
-    It does if its last reader merely did not know a `?`, a unit or a decimal comma.
+    It does if they are many, if its last reader merely did not know a `?`, or if that reader
+    typed no column at all.
     """
     if cells.typing is Typing.UNTYPED or any(map(is_amount, cells.distinct.values)):
         return True
     texts = [text for text in map(str, cells.distinct.values) if text]
     written = [text for text in texts if not means_no_number(text)]
-    if not all(map(str.isdecimal, written)):
-        return numbers.distinct > FEW
-    lengths = set(map(len, written))
-    has_leading_zeros = any(text[0] == "0" != text for text in written)
-    if has_leading_zeros or min(lengths) == max(lengths) >= CODE_DIGITS:
+    are_digits = all(map(str.isdecimal, written))
+    if are_digits and _look_like_codes(written, numbers):
         return False
-    return len(written) < len(texts) or (cells.typing is Typing.LOOSE and numbers.distinct > FEW)
+    has_a_mark = are_digits and len(written) < len(texts)
+    return numbers.distinct > FEW or has_a_mark or cells.typing is Typing.LOOSE
+
+
+def _look_like_codes(digits: list[str], numbers: Column) -> bool:
+    """They have a leading zero, or are long and of one length, as postal codes are."""
+    assert numbers.cells is not None
+    lengths = set(map(len, digits))
+    # Salaries may be of one length too, but they seldom recur.
+    seldom_recur = numbers.distinct > max(FEW, len(numbers.present) / 2)
+    may_be_amounts = numbers.cells.typing is Typing.LOOSE and seldom_recur
+    is_one_length = min(lengths) == max(lengths) >= CODE_DIGITS and not may_be_amounts
+    return is_one_length or any(text[0] == "0" != text for text in digits)

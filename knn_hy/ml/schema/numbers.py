@@ -12,6 +12,8 @@ _WRITTEN = re.compile(
     r"(?P<digits>-?[.,]?\d(?:[\d.,' ]{0,40}\d)?\.?(?:[eE][-+]?\d{1,3})?)"
     r" ?(?P<unit>[%$€£¥₹]|°?[^\W\d_]{1,8}(?:/[^\W\d_]{1,4})?)?"
 )
+# As in "2nd" and "2. Married", where the letters are no unit.
+_NUMBERED = re.compile(r"\d*(1st|2nd|3rd|\dth)|\d+\. ?[^\W\d_]{3,}", re.IGNORECASE)
 _WITH_MARK = {
     mark: re.compile(
         rf"-?(\d*|[1-9]\d{{0,2}}(?:[{other}' ]\d\d)*(?:[{other}' ]\d{{3}})+)"
@@ -46,7 +48,7 @@ def parse_number(text: str) -> Number:
     if plain.startswith("(") and plain.endswith(")"):  # as accountants write a loss
         plain = f"-{plain[1:-1]}"
     written = _WRITTEN.fullmatch(plain)
-    if not written:
+    if not written or _NUMBERED.fullmatch(plain):
         return Number()
     sign = -1 if written["sign"] == "-" else 1
     with_point, with_comma = (sign * _value(written["digits"], mark) for mark in ".,")
