@@ -68,9 +68,18 @@ def test_each_region_has_the_colour_of_the_class_that_wins_there(ax):
     X = pd.DataFrame({"across": [0, 10, 0], "up": [0, 0, 10]})
     plot_regions(X, ["a", "b", "c"], ["across", "up"], model=KNNClassifier(1), ax=ax)
     pixels = ax.images[0].get_array()
-    for dots, corner in zip(ax.collections, [(0, 0), (0, -1), (-1, 0)], strict=True):
-        assert np.allclose(pixels[corner], 0.75 + dots.get_facecolor()[0, :3] / 4)
+    (dots,) = ax.collections
+    corners = -(dots.get_offsets()[:, ::-1] > 5).astype(int)
+    assert np.allclose(pixels[tuple(corners.T)], 0.75 + dots.get_facecolor()[:, :3] / 4)
     assert (ax.get_xlabel(), ax.get_ylabel(), ax.images[0].origin) == ("across", "up", "lower")
+
+
+def test_no_class_is_painted_over_another(ax):
+    plot_regions(WINE, CULTIVARS, TWO, ax=ax)
+    (dots,) = ax.collections
+    colours = [*map(tuple, dots.get_facecolor())]
+    shapes = [path.vertices.tobytes() for path in dots.get_paths()]
+    assert len({*colours[-20:]}) == len({*shapes}) == len({*zip(colours, shapes, strict=True)}) == 3
 
 
 @pytest.mark.parametrize("query", [[13, 2], {"flavanoids": 2, "alcohol": 13}, np.array([[13, 2]])])
@@ -94,7 +103,8 @@ def test_categories_gaps_and_an_unseen_value(ax):
     plot_regions(X, [1, 2, 1, 2], ["kind", "size"], ["c", None], ax=ax)
     assert texts(ax.get_xticklabels()) == ["(never seen)", "a", "b", "(missing)"]
     assert marked(ax)[1] == [0, 3]
-    assert ax.collections[1].get_offsets().round().tolist() == [[3, 2], [2, 6]]
+    places = sorted(ax.collections[0].get_offsets().round().tolist())
+    assert places == [[1, 3], [2, 1], [2, 6], [3, 2]]
 
 
 @pytest.mark.filterwarnings("error::UserWarning")

@@ -10,6 +10,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
+from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
 
 from knn_hy.errors import InputError
 from knn_hy.ml.engine import Floats, Integers
@@ -81,7 +83,7 @@ def draw_regions(
     points = np.column_stack([across.places, up.places])
     shown = generator.permutation(len(examples))[:MOST_POINTS]
     voters = [neighbor.row for neighbor in explanation.neighbors] if explanation else []
-    shown = np.union1d(shown, voters[:MOST_POINTS]).astype(np.intp)
+    shown = generator.permutation(np.union1d(shown, voters[:MOST_POINTS]).astype(np.intp))
 
     with canvas(ax, file, (7.5 + len(classes) // LEGEND_ROWS, 5.2)) as ax:
         if isinstance(flat, Classifier):
@@ -202,12 +204,18 @@ def _dot_style(points: Floats) -> dict[str, Any]:
 def _draw_rows(
     ax: Axes, points: Floats, labels: Integers, classes: list[Any]
 ) -> list[tuple[Any, str]]:
-    legend, style = [], _dot_style(points)
-    for code, label in enumerate(classes):
-        colour, marker = COLOURS[code % len(COLOURS)], MARKERS[code % len(MARKERS)]
-        dots = ax.scatter(*points[labels == code].T, color=colour, marker=marker, **style)
-        legend.append((dots, plain(label)))
-    return legend
+    """As one collection, in the order given, so that no class is painted over another."""
+    style = _dot_style(points)
+    colours = [COLOURS[code % len(COLOURS)] for code in range(len(classes))]
+    markers = [MarkerStyle(MARKERS[code % len(MARKERS)]) for code in range(len(classes))]
+    shapes = [marker.get_path().transformed(marker.get_transform()) for marker in markers]
+    dots = ax.scatter(points[:, 0], points[:, 1], color=to_rgba_array(colours)[labels], **style)
+    dots.set_paths([shapes[code] for code in labels])
+    key: dict[str, Any] = {"ls": "", "ms": style["s"] ** 0.5, "mec": "k", "mew": style["lw"]}
+    return [
+        (Line2D([], [], marker=marker, color=colour, **key), plain(label))
+        for label, colour, marker in zip(classes, colours, markers, strict=True)
+    ]
 
 
 def _draw_query(ax: Axes, query: Floats, voters: Floats, answer: Any) -> list[tuple[Any, str]]:
