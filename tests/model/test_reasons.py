@@ -29,6 +29,17 @@ def test_influences_are_what_predicting_the_changed_rows_gives():
     assert why.influences[0][:4] == ("rooms", pytest.approx((10 + 10 + 60) / 3), 20, 70)
 
 
+@pytest.mark.parametrize("rare", [(5000, 9000), (40, 41)])
+def test_a_rare_value_that_flips_the_answer_is_found(people, rare):
+    random = np.random.default_rng(0)
+    gain = np.r_[random.uniform(*rare, 3), random.uniform(0, 30, 100), random.uniform(50, 99, 97)]
+    model = KNNClassifier(1, column_weights={"gain": 999})
+    model.fit(people.assign(gain=gain), np.arange(200) < 3)
+    first = model.explain([[30, "f", 10]])[0].influences[0]
+    assert (first.column, first.flip) == ("gain", (gain[:3].min(), True))
+    assert first.flips == pytest.approx(3 / 200)
+
+
 def test_filled_in_numbers_are_marked_and_silent_neighbours_left_out():
     X = pd.DataFrame({"age": [np.nan, 20, 40], "fare": [7, 7, 7]})
     model = KNNClassifier(3, weights="distance").fit(X, list("abb"))

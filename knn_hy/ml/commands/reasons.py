@@ -75,19 +75,20 @@ class Reasons(Report):
 
     def _influences(self) -> list[Block]:
         why = self.explanation
-        shown = [each for each in why.influences if each.change or each.flips][:MOST_SHOWN]
+        moving = [each for each in why.influences if each.change or each.flips]
+        shown, untried = moving[:MOST_SHOWN], len(self.data.features) - len(why.influences)
+        rest = [f"{counted(untried, 'more column')} went untried."] * bool(untried)
         if not shown:
-            return [["No change to a single column moves the answer."]]
+            return [["No value that was tried in a single column moves the answer.", *rest]]
         if why.range:
             header = ["depends on", "query", "other values move it by", "to between"]
         else:
             header = ["depends on", "query", "other values move the vote by", "another answer"]
         rows = [[each.column, self._asked(each.column), *self._effect(each)] for each in shown]
-        more = len(self.data.features) - len(shown)
-        verdict = "little or nothing" if len(shown) == MOST_SHOWN else "nothing"
-        rest = [f"Changing any of the other {more:,} does {verdict}."] if more > 1 else []
-        if more == 1 and (others := why.influences[len(shown) :]):
-            rest = [f"Changing {others[0].column} does {verdict}."]
+        if others := [each.column for each in why.influences if each not in shown]:
+            which = others[0] if len(others) == 1 else f"the other {len(others):,}"
+            verdict = "move it less" if len(moving) > len(shown) else "do nothing"
+            rest.insert(0, f"The values that were tried for {which} {verdict}.")
         return [Grid(header, rows, left=2), rest]
 
     def _effect(self, influence: Influence) -> list[str]:

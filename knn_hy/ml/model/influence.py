@@ -1,6 +1,6 @@
 """What an answer depends on: how it moves as one column takes other values that training has."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -11,7 +11,8 @@ from knn_hy.ml.engine import Floats, Integers
 from knn_hy.ml.model.examples import Examples
 from knn_hy.ml.schema import Column
 
-MOST_VALUES = 20  # tried in each column
+MOST_VALUES = 20  # that are spread over each column
+RIVALS = 10  # the nearest rows of other classes, whose values are tried too
 MOST_COLUMNS = 100
 MOST_ROWS = 20_000  # that the values are drawn from
 
@@ -39,7 +40,13 @@ def influences(examples: Examples, row: Floats, probe: Probe) -> list[Influence]
     """The greatest first. A wide table is probed in the columns where `row` is most unusual."""
     known = examples.rows[:: 1 + len(examples) // MOST_ROWS]
     columns, categorical = _worth_probing(known, row), examples.schema.categorical
-    others = [_other_values(known[:, at], row[at], categorical[at]) for at in columns]
+    rivals = _rivals(examples, row, probe)
+    others = [
+        _other_values(known[:, at], row[at], categorical[at], telling)
+        for at, telling in zip(
+            columns, _telling_values(examples, rivals, row, columns), strict=True
+        )
+    ]
     ends = np.cumsum([1, *(len(values) for values, _ in others)])
     parts = [slice(*each) for each in pairwise(ends)]
     changed = np.tile(row, (ends[-1], 1))
@@ -73,13 +80,51 @@ def _worth_probing(known: Floats, row: Floats) -> list[int]:
     return sorted((-differs).argsort(kind="stable")[:MOST_COLUMNS].tolist())
 
 
-def _other_values(known: Floats, own: float, categorical: bool) -> tuple[Floats, Floats]:
-    """The commonest categories first, or numbers from the nearest on; and how often each comes."""
-    others = np.sort(known[~np.isnan(known) & (known != own)])
+def _rivals(examples: Examples, row: Floats, probe: Probe) -> Integers:
+    """The rows of other classes than the one that is predicted."""
+    answers = probe(row[None])[1]
+    if answers is None or examples.classes is None:
+        return np.empty(0, dtype=np.intp)
+    rows = np.flatnonzero(examples.targets != examples.classes.tolist().index(answers[0]))
+    return rows[:: 1 + len(rows) // MOST_ROWS]
+
+
+def _telling_values(
+    examples: Examples, rivals: Integers, row: Floats, columns: list[int]
+) -> Iterator[Floats]:
+    """For each column, its extremes, and what the `rivals` have that are nearest in the others."""
+    lowest, highest = np.fmin.reduce(examples.rows)[columns], np.fmax.reduce(examples.rows)[columns]
+    theirs = examples.rows[rivals[:, None], columns]
+    is_code = np.array(examples.schema.categorical)[columns]
+    gaps = np.abs(theirs - row[columns]) / np.where(highest > lowest, highest - lowest, 1)
+    gaps = np.nan_to_num(np.where(is_code, gaps > 0, gaps))
+    distances = gaps.sum(axis=1)
+    for at in range(len(columns)):
+        nearest = (distances - gaps[:, at]).argsort(kind="stable")[:RIVALS]
+        yield np.r_[theirs[nearest, at], [] if is_code[at] else [lowest[at], highest[at]]]
+
+
+def _other_values(
+    known: Floats, own: float, categorical: bool, telling: Floats
+) -> tuple[Floats, Floats]:
+    """The commonest categories first, or numbers from the nearest on; and how often each comes.
+
+    A number stands for the values of training that are nearest to it.
+    """
+    others, telling = (np.sort(each[~np.isnan(each) & (each != own)]) for each in (known, telling))
     values, counts = np.unique(others, return_counts=True)
-    if not categorical and len(values) > MOST_VALUES:
+    if categorical:
+        values = values[(-counts).argsort(kind="stable")[:MOST_VALUES]]
+    elif len(values) > MOST_VALUES:
         middles = (np.arange(MOST_VALUES) + 0.5) / MOST_VALUES * len(others)
-        values, counts = np.unique(others[middles.astype(np.intp)], return_counts=True)
+        values = others[middles.astype(np.intp)]
+    values = np.union1d(values, telling)
+    if categorical:
+        counts = others.searchsorted(values, "right") - others.searchsorted(values)
+    else:
+        nearest = ((values[1:] + values[:-1]) / 2).searchsorted(others)
+        counts = np.bincount(nearest, minlength=len(values))
+    counts = counts.clip(min=1)  # a telling value may lie outside the sample
     keys = -counts if categorical or np.isnan(own) else np.abs(values - own)
-    order = keys.argsort(kind="stable")[:MOST_VALUES]
-    return values[order], counts[order] / max(1, counts[order].sum())
+    order = keys.argsort(kind="stable")
+    return values[order], counts[order] / max(1, counts.sum())
