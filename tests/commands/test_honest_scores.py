@@ -5,9 +5,15 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.model_selection import GroupKFold, ShuffleSplit, cross_val_predict
+from sklearn.model_selection import (
+    GroupKFold,
+    KFold,
+    PredefinedSplit,
+    ShuffleSplit,
+    cross_val_predict,
+)
 
-from knn_hy import InputError, KNNClassifier, evaluate, predict, tune
+from knn_hy import InputError, KNNClassifier, evaluate, load_dataset, predict, tune
 
 
 @pytest.fixture
@@ -41,6 +47,52 @@ def test_an_id_that_repeats_keeps_its_rows_together(visits):
     assert min(tune(visits).errors.values()) > 0.3
 
 
+@pytest.mark.parametrize("place", [0, 5])
+def test_of_two_crossed_ids_the_one_that_leaks_is_used_and_the_other_named(visits, place):
+    expected = evaluate(visits, k=1).predictions
+    visits.insert(place, "visit_id", np.arange(320) % 4)
+    result = evaluate(visits, k=1)
+    assert result.predictions == expected and "each patient_id (80" in result.held_out
+    assert "--group visit_id" in result.notes[-1]
+
+
+def test_a_subject_under_an_unknown_name(visits):
+    unknown = visits.rename(columns={"patient_id": "nr"})
+    assert "use --group nr" in evaluate(unknown, k=1, ignore="nr").notes[-1]
+    panel = unknown.assign(year=1980 + np.arange(320) % 4)
+    result = evaluate(panel, "label", k=1, ignore=["nr", "year"])
+    assert result.predictions == evaluate(visits, k=1).predictions
+    assert "each nr (80 groups)" in evaluate(panel, "label", k=1).held_out
+    assert evaluate(panel, "label", k=1, shuffle=True).held_out == "Rows were held out at random."
+
+
+def test_a_measurement_that_settles_the_label_is_no_subject(visits):
+    note = evaluate(visits.assign(label=visits["a"] > 0), k=1).notes[-1]
+    assert note.startswith("a alone settles") and "--group" not in note
+
+
+def test_groups_and_splits_count_the_rows_that_have_no_label_too(visits):
+    visits.loc[:2, "label"] = None
+    assert evaluate(visits, k=1, cv=[(range(10, 320), [2, 3, 4])]).lines == [4, 5]
+    assert evaluate(load_dataset(visits), k=1, cv=[(range(10, 317), [2])]).lines == [6]
+    assert evaluate(visits, k=1, cv=[*KFold(2).split(visits)]).rows == 317
+    first_five = PredefinedSplit([0] * 5 + [-1] * 315)
+    assert evaluate(visits, k=1, cv=first_five, shuffle=True).lines == [4, 5]
+    given = evaluate(visits, k=1, groups=visits["patient_id"])
+    assert given.predictions == evaluate(visits, k=1).predictions
+
+
+def test_a_test_file_that_overlaps_training_is_reported(visits, run):
+    visits[::2].to_csv("a.csv", index=False)
+    visits[1:100:2].to_csv("b.csv", index=False)
+    assert "50 share their patient_id" in run("evaluate a.csv --test b.csv -k 1").out
+    rows = visits.drop(columns="patient_id")
+    assert "120 test rows, 20 are copies" in evaluate(rows[:220], test=rows[200:], k=1).held_out
+    assert not evaluate(visits[:200], test=visits[200:], k=1).held_out
+    numbered = [part.assign(id=range(160)) for part in (rows[:160], rows[160:])]
+    assert not evaluate(numbered[0], test=numbered[1], k=1).held_out
+
+
 def test_groups_by_name_by_values_and_by_splitter(visits, run):
     visits.rename(columns={"patient_id": "bed"}).to_csv("a.csv", index=False)
     assert "bed alone settles label" in run("evaluate a.csv -k 1").err
@@ -68,9 +120,25 @@ def test_rows_in_date_order_are_tested_on_the_future(months, step):
     assert "order of date" in honest.held_out
 
 
+def test_a_panel_sorted_by_stock_and_then_date_is_tested_on_the_future(months):
+    panel = months.assign(date=np.tile(months["date"][:60], 4), stock=np.repeat([*"wxyz"], 60))
+    result = evaluate(panel, "label", k=1)
+    assert "order of date" in result.held_out
+    assert result.predictions == evaluate(panel, "label", k=1, time="date").predictions
+
+
+def test_rows_of_different_dates_are_copies_only_if_many_measurements_agree(months):
+    twice = pd.concat([months[:120]] * 2).assign(
+        date=months["date"].sample(frac=1, random_state=0).array
+    )
+    assert "copies" not in evaluate(twice[["date", "a", "label"]], k=1).held_out
+    assert "120 copies" in evaluate(twice, k=1).held_out
+
+
 def test_dates_in_no_order_count_only_when_named(months):
     mixed = months.sample(frac=1, random_state=0)
-    assert evaluate(mixed, k=1).rows == 240
+    result = evaluate(mixed, k=1)
+    assert result.rows == 240 and "use --time date" in result.notes[-1]
     assert evaluate(mixed, k=1, time="date").accuracy == evaluate(months, k=1).accuracy
 
 

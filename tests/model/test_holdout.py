@@ -78,6 +78,31 @@ def test_copies_are_told_from_rows_that_are_alike_by_chance():
         assert find_copies(Examples.of(table, answers[0] == answers[1])) is None
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_copies_among_common_values_are_told_by_the_way_they_repeat(seed):
+    random = np.random.default_rng(seed)
+    X, y = random.integers(5, size=(400, 5)), random.random(400) < 0.15
+
+    def originals(rows):
+        groups = find_copies(Examples.of(X[rows], y[rows]))
+        if groups is None:
+            return len(rows)
+        assert len(np.unique(np.c_[groups, X[rows], y[rows]], axis=0)) == groups.max() + 1
+        return groups.max() + 1
+
+    assert originals(np.arange(400)) == 400
+    assert originals(np.r_[:400, 100:140]) == 400
+    assert originals(np.arange(400).repeat(3)) == 400
+    assert 370 < originals(np.r_[:400, random.permutation(400)[:250]]) <= 400
+    assert 370 < originals(np.r_[:400, random.choice(np.flatnonzero(y), 280)]) <= 400
+
+
+def test_the_replicates_of_a_designed_experiment_are_no_copies():
+    X = np.tile(np.indices((4, 4, 4)).reshape(3, -1).T, (4, 1))
+    y = X.sum(axis=1) + np.arange(256) // 128 > 7
+    assert find_copies(Examples.of(X, y)) is None
+
+
 def test_copies_do_not_push_tuning_towards_one_neighbour():
     random = np.random.default_rng(0)
     X = random.normal(size=(150, 4))

@@ -1,5 +1,6 @@
 """`evaluate`: how well rows are predicted by a model that has learnt nothing from them."""
 
+from numbers import Number
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,15 @@ import pandas as pd
 from knn_hy.errors import InputError
 from knn_hy.ml.commands.answering import answered, notes_on_flags
 from knn_hy.ml.commands.folding import MOST_SHARES, hold_out
+from knn_hy.ml.commands.given_rows import places
 from knn_hy.ml.commands.output import check_picture
+from knn_hy.ml.commands.overlap import overlap
 from knn_hy.ml.commands.regression_scores import RegressionEvaluation
 from knn_hy.ml.commands.scores import Evaluation
 from knn_hy.ml.commands.training import Trainer, Training, as_flags, prepare
 from knn_hy.ml.display import counted, listed, quoted
-from knn_hy.ml.files import Source
+from knn_hy.ml.engine import Integers
+from knn_hy.ml.files import Dataset, Source
 from knn_hy.ml.files.queries import load_queries
 from knn_hy.ml.files.training import unlabelled_note
 from knn_hy.ml.reading import ColumnName
@@ -55,7 +59,8 @@ def evaluate(
         raise InputError("a fitted model has seen its own rows: score it on others with --test")
     else:
         asked = next((way for way in (folds, cv) if way is not None), FOLDS)
-        result = _on_own_rows(training, None if leave_one_out else asked)
+        given = None if isinstance(data, Dataset) else places(training.data)
+        result = _on_own_rows(training, None if leave_one_out else asked, given)
     if plot is not None:
         from knn_hy.ml.plots.scores import plot_scores
 
@@ -85,7 +90,7 @@ def _on_test_file(training: Training, test: Source, sheet: str | None) -> Result
         "label": data.label,
         "features": data.features,
         "method": f"on {source}",
-        "held_out": "",
+        "held_out": overlap(training, model.examples, queries, has_label),
         "settings": fitted.settings,
         "notes": notes,
     }
@@ -99,10 +104,12 @@ def _on_test_file(training: Training, test: Source, sheet: str | None) -> Result
     return Evaluation(**scored, majority=majority, shares=_by_class(answers.shares, classes))
 
 
-def _on_own_rows(training: Training, folds: Any) -> Result:
+def _on_own_rows(training: Training, folds: Any, given: Integers | None) -> Result:
     data, examples = training.data, training.examples
-    found, method, how = hold_out(training, folds)
+    found, method, how = hold_out(training, folds, given)
     notes = data.notes + training.warnings()
+    if isinstance(folds, Number | None):
+        notes += training.holding.notes
     if training.settings:
         settings = training.settings.changed()
     else:

@@ -38,11 +38,14 @@ class HeldOut(NamedTuple):
     means: Floats | None
 
 
-def hold_out(training: Training, folds: Any) -> tuple[HeldOut, str, str]:
-    """The answers, the method, and how it held rows out. With no `folds`, by leave-one-out."""
+def hold_out(training: Training, folds: Any, places: Integers | None) -> tuple[HeldOut, str, str]:
+    """The answers, the method, and how it held rows out. With no `folds`, by leave-one-out.
+
+    `places` are as `given_splits` takes them.
+    """
     if not isinstance(folds, Number | None):
         name = type(folds).__name__ if hasattr(folds, "split") else "the given splits"
-        splits = given_splits(folds, training.examples)
+        splits = given_splits(folds, training.examples, places)
         return _over(training, splits, None), f"by {name}", "as the splits say"
     examples, rules = training.together, ", ".join(training.rules())
     count = None if folds is None else checked_folds(folds)

@@ -10,7 +10,8 @@ from knn_hy.ml.display import Report
 class Scored(Report):
     """The truth, the prediction and the line of each row that was scored, in the file's order.
 
-    `method` names the kind of test, and `held_out` says which rows it kept together or in order.
+    `method` names the kind of test, and `held_out` says which rows it kept together or in order,
+    or which rows of a test file are not new.
     """
 
     truth: list[Any]

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from knn_hy.errors import InputError
-from knn_hy.ml.commands.holding import Holding, holding_of
+from knn_hy.ml.commands.holding import Holding, dates_of, holding_of
 from knn_hy.ml.display import listed
 from knn_hy.ml.files import Dataset, Source, load_dataset
 from knn_hy.ml.files.table import find_column
 from knn_hy.ml.model import Examples, Fitted, Settings, fit_model
 from knn_hy.ml.model.holdout.copies import with_copies_together
 from knn_hy.ml.model.holdout.giveaways import giveaways
+from knn_hy.ml.model.holdout.subjects import could_name_subjects
 from knn_hy.ml.reading import READING_OPTIONS, YES_NO_OR_GUESS, ColumnName, Reading
 from knn_hy.ml.saved.archive import is_saved_model
 from knn_hy.ml.saved.fitted import FittedModel, load_model
@@ -60,7 +61,9 @@ class Training:
     @cached_property
     def together(self) -> Examples:
         """The examples with copies grouped too, which matters only where rows are held out."""
-        return self.examples if self.shuffle else with_copies_together(self.examples)
+        if self.shuffle:
+            return self.examples
+        return with_copies_together(self.examples, dates_of(self.data))
 
     def rules(self) -> list[str]:
         """How rows are held out, in words."""
@@ -89,9 +92,10 @@ class Training:
         if not names:
             return []
         verb = "alone settles" if len(names) == 1 else "each settle"
+        is_code = could_name_subjects(self.examples, self.data.schema.names.index(names[0]))
         return [
             f"{listed(names, 3)} {verb} {self.data.label}. If new rows will not know it, use "
-            f"--ignore {names[0]}. If it names a subject, use --group {names[0]}."
+            f"--ignore {names[0]}." + f" If it names a subject, use --group {names[0]}." * is_code
         ]
 
 

@@ -89,10 +89,17 @@ def checked_folds(folds: object) -> int:
     return int(folds)
 
 
-def given_splits(splitter: Any, examples: Examples) -> Iterator[Split]:
-    """From a scikit-learn splitter, or from pairs of training and test positions."""
+def given_splits(
+    splitter: Any, examples: Examples, places: Integers | None = None
+) -> Iterator[Split]:
+    """From a scikit-learn splitter, or from pairs of training and test positions.
+
+    Where the positions count rows that were left out, `places` has each row's position among the
+    examples, or -1.
+    """
     rows, targets, groups = examples.rows, examples.targets, examples.groups
-    positions = np.arange(len(rows))
+    is_ready_made = not hasattr(splitter, "split") or hasattr(splitter, "test_fold")
+    positions = places if places is not None and is_ready_made else np.arange(len(rows))
     problem = "Give a number of folds, a scikit-learn splitter, or (train, test) positions."
     if isinstance(splitter, str) or not (
         hasattr(splitter, "split") or isinstance(splitter, Iterable)
@@ -101,10 +108,12 @@ def given_splits(splitter: Any, examples: Examples) -> Iterator[Split]:
     try:
         pairs = splitter.split(rows, targets, groups) if hasattr(splitter, "split") else splitter
         for known, held_out in pairs:
-            split = Split(positions[np.asarray(known)], positions[np.asarray(held_out)])
+            parts = (positions[np.asarray(part)] for part in (known, held_out))
+            split = Split(*(part[part >= 0] for part in parts))
             if np.isin(split.held_out, split.known).any():
                 raise InputError("A split trains on some of the rows that it tests.")
-            yield split
+            if len(split.held_out):
+                yield split
     except (TypeError, IndexError):
         raise InputError(problem) from None
     except ValueError as error:

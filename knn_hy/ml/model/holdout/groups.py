@@ -5,6 +5,12 @@ import numpy as np
 from knn_hy.ml.engine import Integers
 
 
+def first_rows(groups: Integers) -> Integers:
+    firsts = np.empty(groups.max() + 1, dtype=np.intp)
+    firsts[groups[::-1]] = np.arange(len(groups))[::-1]
+    return firsts
+
+
 def joined(one: Integers, other: Integers) -> Integers:
     """The smallest groups that split no group of `one` or of `other`."""
     lowest = np.arange(len(one))  # the first row that each row is known to be linked to
