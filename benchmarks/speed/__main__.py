@@ -7,7 +7,9 @@ import argparse
 import os
 from pathlib import Path
 
-SECTIONS = "commands million shapes manhattan regression uncompiled small awkward growth".split()
+SECTIONS = (
+    "commands million shapes manhattan regression text uncompiled small awkward growth"
+).split()
 
 
 def choose_best_blas() -> None:

@@ -9,10 +9,11 @@ from importlib.metadata import version
 from typing import Any
 from unittest.mock import patch
 
+import numpy as np
 import peers
 from measuring import Work, heading, judge, line, ms, peak_bytes, race, ratio, seconds
 from peers import SCIKIT_LEARN
-from shapes import SHAPES, Job, Shape, awkward_jobs, jobs, make_job
+from shapes import SHAPES, Job, Shape, awkward_jobs, jobs, make_job, word_counts
 from sklearn.datasets import load_digits, load_wine
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
@@ -106,6 +107,20 @@ def regression(options: Namespace) -> None:
             job = job._replace(labels=job.train.sum(axis=1))
             theirs = partial(peers.regress_by_scikit_learn, job)
             _duel(shape.name, ours(job), theirs, 4, options.rounds)
+
+
+def text(options: Namespace) -> None:
+    heading("Cosine on sparse word counts, ms.", "Documents, queries", OURS, SCIKIT_LEARN, "Ratio")
+
+    def classify(kind: Any, train: Any, queries: Any) -> Any:
+        labels = np.arange(train.shape[0]) % 2
+        return lambda: kind(metric="cosine", n_jobs=-1).fit(train, labels).predict(queries)
+
+    for rows, queries in ((1_500, 600), (15_000, 6_000)):
+        counts = word_counts(rows + queries)
+        parts = counts[:rows], counts[rows:]
+        pair = classify(KNNClassifier, *parts), classify(KNeighborsClassifier, *parts)
+        _duel(f"{rows:,}, {queries:,}", *pair, 1, options.rounds)
 
 
 def uncompiled(options: Namespace) -> None:

@@ -6,10 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 CLASSES = 5
 CLUSTERS = 20
 LEVELS = 4  # values of a categorical column
+VOCABULARY = 10_000
+STOP_WORDS = 5  # the commonest, which are left out
+DOCUMENT_LENGTH = 80
 
 
 class Shape(NamedTuple):
@@ -94,6 +98,14 @@ def jobs(letter: Path | None, only: str) -> Iterator[Job]:
             yield make_job(shape, clustered=True)
     if letter and only in "letter-recognition":
         yield letter_job(letter)
+
+
+def word_counts(documents: int) -> Any:
+    """Documents whose words follow Zipf's law, as a sparse matrix."""
+    often = 1 / (STOP_WORDS + np.arange(VOCABULARY))
+    owners = np.arange(documents).repeat(DOCUMENT_LENGTH)
+    words = np.random.default_rng(0).choice(VOCABULARY, len(owners), p=often / often.sum())
+    return csr_array((np.ones(len(words)), (owners, words)), shape=(documents, VOCABULARY))
 
 
 def awkward_jobs() -> Iterator[Job]:
