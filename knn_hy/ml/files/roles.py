@@ -167,7 +167,8 @@ def is_twin(column: Column, label: Column) -> bool:
     is_named_so = shares_a_word and not label.name.startswith("column")
     if label.is_numeric:
         is_a_copy = np.array_equal(column.values, label.values, equal_nan=True)
-        is_named_so |= label.name.casefold() in column.name.casefold()  # as `logwage` is
+        as_a_logarithm = rf"(l|ln|log\d*){re.escape(label.name)}"  # as in `lwage`
+        is_named_so |= bool(re.fullmatch(as_a_logarithm, column.name, re.IGNORECASE))
         return is_a_copy or (is_named_so and column.is_numeric and _rises_with(column, label))
     classes = label.distinct
     if column.is_numeric and len(set(column.present[:100])) > classes:
