@@ -24,19 +24,20 @@ class Global:
     """
 
     def __init__(self, name: Symbol, key: str, environment: "Environment") -> None:
-        self.name, self._environment, self._host = name, environment, environment.host
+        self.name, self.key = name, key  # Lisp's spelling, and the host's
+        self.defined_as: Any = None  # the spelling in its definition
         self.function: Function = self._undefined  # as Lisp calls it
-        self.python_function: Function | None = None
+        self.python_function: Function | None = None  # the same, as the host calls it
         self.macro: Function | None = None
         self.untraced: tuple[Function, Function | None] | None = None
         self.is_constant = False
         self.lambda_list: Any = None
         self.documentation: dict[str, Any] = {}
-        self._adopted: Any = UNBOUND
+
+        self._environment, self._host = environment, environment.host
         self._seen: Any = UNBOUND  # what the host held when we last looked, or put there
-        self._not_a_value: Any = UNBOUND
-        self.key = key
-        self.defined_as: Any = None
+        self._adopted: Any = UNBOUND  # the host's own function, which a `defun` may replace
+        self._not_a_value: Any = UNBOUND  # a function that Lisp must not take for the variable
         if callable(preloaded := environment.preloaded.get(self.key)):
             self._take_over(preloaded)
         self.adopt()
@@ -130,7 +131,7 @@ class Environment:
         self.on_giving_way: Callable[[Symbol], object] = lambda name: None
         self.load: Callable[[str], object] | None = None
         self.trace_depth = 0
-        self.globals: dict[Symbol, Global] = {}
+        self.globals: dict[str, Global] = {}
         self.specials: set[Symbol] = {STANDARD_OUTPUT}
         self.structures: dict[Symbol, tuple[StructureType, list[Any]]] = {}
         self.definitions = self.assignments = 0  # how many there have been

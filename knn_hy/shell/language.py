@@ -38,6 +38,7 @@ _HY_ATOM = re.compile(
         | [-+]?(?: 0[xob][\da-fA-F]+ | [\d.]+j | \d+(?:[_,]\d+)+(?:\.\d*)? )""",
     re.VERBOSE,
 )
+_WORD = re.compile("[a-z]+")
 _DOTTED_NAME = re.compile(r"(?:[^\W\d][\w-]*|\*[123e])?(?:\.[^\W\d][\w?!-]*)+")
 _LISP_ATOM = re.compile(r"[-+]?\d+/\d+|[-+]?[\d.]+[dD][-+]?\d+|#.*|\w+::?[\w-]+", re.DOTALL)
 _PREFIXES = {"#'": LISP, ",": LISP, ",@": LISP} | dict.fromkeys("~ ~@ #* #** #_ #^".split(), HY)
@@ -56,8 +57,19 @@ class Form:
         return self.token.text == "(" or self.token.text.lower() == "nil"
 
     @property
-    def is_plain_word(self) -> bool:
-        return self.token.text.isalpha() and self.token.text.islower() and not self.prefixes
+    def quote(self) -> str:
+        """The mark that makes this form data, or the empty string."""
+        marks = [mark for mark in self.prefixes if mark in ("'", "`")]
+        return marks[0] if marks else "'" if self.head == "quote" else ""
+
+    @property
+    def telling_items(self) -> "list[Form]":
+        """Those that may show the language. In #(min max), a bare word is Lisp's data too."""
+        if self.token.text == "#(":
+            return [
+                each for each in self.items if each.prefixes or not _WORD.fullmatch(each.token.text)
+            ]
+        return self.items[1:] if self.head else self.items
 
     @property
     def head(self) -> str:
@@ -100,17 +112,12 @@ class Rule:
             return LISP if form.head == "lisp" else HY
         signs, waiting = set(), [(form, "")]
         while waiting:
-            part, quote = waiting.pop()  # the mark, if any, that makes it data
-            marks = [mark for mark in part.prefixes if mark in "'`"] + ["'"] * (
-                part.head == "quote"
-            )
-            quote = quote or "".join(marks[:1])
+            part, quote = waiting.pop()
+            quote = quote or part.quote
             if sign := self._by_syntax(part, quote) or (None if quote else self._by_name(part)):
                 signs.add(sign)
             else:
-                is_vector = part.token.text == "#("  # where a bare word is a symbol, to Lisp
-                inner = [each for each in part.items if not (is_vector and each.is_plain_word)]
-                waiting += [(each, quote) for each in inner[bool(part.head) :]]
+                waiting += [(each, quote) for each in part.telling_items]
         return HY if HY in signs else LISP if signs else None
 
     def _by_syntax(self, form: Form, quote: str) -> Language | None:
@@ -129,7 +136,7 @@ class Rule:
         if not form.head and form.token.kind != "symbol":
             return None
         name, key = spelling.lower(), _mangled(spelling)
-        entry = self._lisp.globals.get(name)  # type: ignore[call-overload]
+        entry = self._lisp.globals.get(name)
         if form.head and entry and entry.lambda_list is not None:  # the user's, written in Lisp
             return LISP if entry.macro else None
         if form.head and entry and entry.macro and key in self._names["_hy_macros"]:
@@ -171,11 +178,7 @@ def _by_shape(form: Form, name: str) -> Language | None:
         bindings = arguments[_BINDINGS_AT[name] - 1]
         return HY if bindings.token.text == "[" else LISP
     if name == "do":
-        starts_with_lists = len(arguments) > 1 and arguments[0].is_list and arguments[1].is_list
-        binds = starts_with_lists and all(
-            e.head or e.token.kind == "symbol" for e in arguments[0].items
-        )
-        return LISP if binds and any(map(_is_no_hy_call, arguments[:2])) else HY
+        return LISP if len(arguments) > 1 and _are_do_clauses(*arguments[:2]) else HY
     if name == "cond" and not all(clause.is_list for clause in arguments):
         return HY
     if name == "cond" and any(map(_is_no_hy_call, arguments)):
@@ -183,6 +186,13 @@ def _by_shape(form: Form, name: str) -> Language | None:
     if name == "search" and len(arguments) == 1:  # the lab's learner
         return HY
     return None
+
+
+def _are_do_clauses(bindings: Form, ending: Form) -> bool:
+    """Whether these two can start Lisp's `do`, and are not both calls, as in Hy's."""
+    are_variables = all(each.head or each.token.kind == "symbol" for each in bindings.items)
+    are_lists = bindings.is_list and ending.is_list
+    return are_lists and are_variables and (_is_no_hy_call(bindings) or _is_no_hy_call(ending))
 
 
 def _is_no_hy_call(form: Form) -> bool:

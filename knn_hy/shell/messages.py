@@ -90,7 +90,7 @@ def _about_hy_syntax(error: HyLanguageError) -> str:
 
 def _about_lisp_name(error: Undefined, workspace: Workspace) -> str:
     name, is_variable = str(error.name), error.kind == "unbound-variable"
-    entry = workspace.lisp.globals.get(error.name)  # type: ignore[call-overload]
+    entry = workspace.lisp.globals.get(error.name)
     if is_variable and (name in FUNCTIONS or (entry and entry.python_function)):
         return f"; the function is #'{printable(name)}"
     if not is_variable and entry and entry.is_bound():
