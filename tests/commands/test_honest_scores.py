@@ -62,7 +62,8 @@ def test_a_subject_under_an_unknown_name(visits):
     panel = unknown.assign(year=1980 + np.arange(320) % 4)
     result = evaluate(panel, "label", k=1, ignore=["nr", "year"])
     assert result.predictions == evaluate(visits, k=1).predictions
-    assert "each nr (80 groups)" in evaluate(panel, "label", k=1).held_out
+    for frame in panel, panel.convert_dtypes(dtype_backend="pyarrow"):
+        assert "each nr (80 groups)" in evaluate(frame, "label", k=1).held_out
     assert evaluate(panel, "label", k=1, shuffle=True).held_out == "Rows were held out at random."
 
 
@@ -85,9 +86,11 @@ def test_groups_and_splits_count_the_rows_that_have_no_label_too(visits):
 def test_a_test_file_that_overlaps_training_is_reported(visits, run):
     visits[::2].to_csv("a.csv", index=False)
     visits[1:100:2].to_csv("b.csv", index=False)
-    assert "50 share their patient_id" in run("evaluate a.csv --test b.csv -k 1").out
+    assert "50 with the patient_id of a training row" in run("evaluate a.csv --test b.csv -k 1").out
+    indexed = visits.set_index("patient_id")
+    assert "160 with the patient_id" in evaluate(indexed[::2], test=indexed[1::2], k=1).held_out
     rows = visits.drop(columns="patient_id")
-    assert "120 test rows, 20 are copies" in evaluate(rows[:220], test=rows[200:], k=1).held_out
+    assert "120 rows, 20 with a copy" in evaluate(rows[:220], test=rows[200:], k=1).held_out
     assert not evaluate(visits[:200], test=visits[200:], k=1).held_out
     numbered = [part.assign(id=range(160)) for part in (rows[:160], rows[160:])]
     assert not evaluate(numbered[0], test=numbered[1], k=1).held_out

@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 
 from knn_hy.ml.commands.given_rows import labelled
 from knn_hy.ml.commands.training import Training
+from knn_hy.ml.display import counted
 from knn_hy.ml.engine import Integers
 from knn_hy.ml.files import Dataset
 from knn_hy.ml.files.queries import Queries
+from knn_hy.ml.files.table import Table
 from knn_hy.ml.model import Examples
 from knn_hy.ml.model.holdout.copies import find_copies
-from knn_hy.ml.schema.spellings import name_key, spelling_key
+from knn_hy.ml.schema.spellings import name_key, text_of
 
 Mask = NDArray[np.bool_]
 
@@ -22,16 +24,16 @@ Mask = NDArray[np.bool_]
 def overlap(training: Training, known: Examples, queries: Queries, scored: Mask) -> str:
     """A line for the report, or nothing if all the `scored` rows are new."""
     found = {
-        f"share their {name} with training rows": np.isin(theirs, ours[ours >= 0])[scored]
+        f"the {name} of a training row": np.isin(theirs, ours[ours >= 0])[scored]
         for name, ours, theirs in _ids(training, queries)
     }
-    found["are copies of training rows"] = _copies(training.data, known, queries, scored)
-    parts = [f"{rows.sum():,} {what}" for what, rows in found.items() if rows.any()]
+    found["a copy in training"] = _copies(training.data, known, queries, scored)
+    parts = [f"{rows.sum():,} with {what}" for what, rows in found.items() if rows.any()]
     if not parts:
         return ""
     return (
-        f"Of the {scored.sum():,} test rows, {' and '.join(parts)}, "
-        "so the score may not hold on new ones."
+        f"The score may not hold on new rows: it counts {counted(int(scored.sum()), 'row')}, "
+        f"{' and '.join(parts)}."
     )
 
 
@@ -67,16 +69,26 @@ def _copies(data: Dataset, known: Examples, queries: Queries, scored: Mask) -> M
 
 def _in_both(name: str, data: Dataset, queries: Queries) -> tuple[pd.Series, pd.Series] | None:
     """The cells of a column in the training rows, and in the test file."""
-    theirs = [each for each in queries.table.names if name_key(each) == name_key(name)]
-    if data.table is None or name not in data.table.names or not theirs:
+    ours, theirs = _cells(name, data.table), _cells(name, queries.table)
+    return None if ours is None or theirs is None else (ours.take(labelled(data)), theirs)
+
+
+def _cells(name: str, table: Table | None) -> pd.Series | None:
+    """A column, or a level of a frame's index."""
+    if table is None:
         return None
-    return data.table.cells[name].take(labelled(data)), queries.table.cells[theirs[0]]
+    for each in table.names:
+        if name_key(each) == name_key(name):
+            return table.cells[each]
+    if table.index is not None and name in table.index.names:
+        return pd.Series(table.index.get_level_values(name))
+    return None
 
 
 def _codes(ours: pd.Series, theirs: pd.Series) -> Integers:
-    """One code for each value of either, however it is spelt, and -1 for a blank."""
+    """One code for each value of either, as a number or as text, and -1 for a blank."""
     codes, values = pd.factorize(np.r_[ours.to_numpy(object), theirs.to_numpy(object)])
-    keys = [spelling_key(value) or None for value in values]
+    keys = [text_of(value).strip().casefold() or None for value in values]
     return np.asarray(pd.factorize(np.array([*keys, None], dtype=object))[0][codes])
 
 

@@ -99,7 +99,7 @@ def _columns_in_runs(data: Dataset) -> Iterator[tuple[str, Integers]]:
 
 def _starts_in_runs(cells: pd.Series) -> bool:
     first = cells.iloc[:FIRST_ROWS]
-    if first.dtype.kind == "f" and (first % 1 > 0).any():
+    if first.dtype.kind == "f" and (np.modf(first.dropna().to_numpy(float))[0] != 0).any():
         return False
     codes = pd.factorize(first, use_na_sentinel=False)[0]
     runs = 1 + np.count_nonzero(np.diff(codes))
