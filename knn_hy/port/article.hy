@@ -14,7 +14,7 @@ by Atabey Kaygun (2013). A row is a vector of numbers whose last entry is its la
       ;; Departure: do*, because Hy has a do of its own.
       (do* [[line (read-line stream nil) (read-line stream nil)]]
            [(null line) result]
-        ;; Departure: read-field never runs code, and keeps a label as it is spelled.
+        ;; Departure: read-field reads data, never code.
         (vector-push-extend
           (map 'vector read-field (ppcre:split "," line))
           result)))))
