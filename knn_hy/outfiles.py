@@ -17,6 +17,7 @@ from knn_hy.errors import InputError
 FilePath = str | PathLike[str]
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_drafts: set[Path] = set()
 
 
 def check_destination(path: FilePath, inputs: Iterable[object] = ()) -> None:
@@ -78,20 +79,29 @@ def _is_same_file(file: Path, source: object) -> bool:
 @contextmanager
 def _draft_of(file: Path) -> Iterator[BinaryIO]:
     draft = file.with_name(f".knn-hy-{os.urandom(4).hex()}.part")
-    with _removed_at_the_end(draft):
-        with draft.open("xb") as stream:
-            if file.exists():
-                draft.chmod(stat.S_IMODE(file.stat().st_mode))
-            yield stream
-        draft.replace(file)
+    with tidying_on_signals():
+        _drafts.add(draft)
+        try:
+            with draft.open("xb") as stream:
+                if file.exists():
+                    draft.chmod(stat.S_IMODE(file.stat().st_mode))
+                yield stream
+            draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
+            _drafts.discard(draft)
 
 
 @contextmanager
-def _removed_at_the_end(draft: Path) -> Iterator[None]:
-    """Also when a signal ends the process, which runs no `finally`."""
+def tidying_on_signals() -> Iterator[None]:
+    """Remove any thread's drafts if a signal ends the process, which runs no `finally`.
+
+    Only the main thread can arrange that.
+    """
 
     def stop(number: int, _frame: object) -> None:
-        draft.unlink(missing_ok=True)
+        for draft in [*_drafts]:
+            draft.unlink(missing_ok=True)
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
 
@@ -102,6 +112,6 @@ def _removed_at_the_end(draft: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        draft.unlink(missing_ok=True)
         for number in handled:
-            signal.signal(number, signal.SIG_DFL)
+            if signal.getsignal(number) is stop:
+                signal.signal(number, signal.SIG_DFL)

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from contextvars import copy_context
 from typing import TypeVar
 
+from knn_hy.outfiles import tidying_on_signals
+
 DEEPEST_RECURSION = 250_000
 _STACK_BYTES = 255 * 2**20  # the most that Windows allows; only what is used takes memory
 _THREAD_NAME = "lisp"
@@ -33,8 +35,9 @@ def on_deep_stack(work: Callable[[], _T]) -> _T:
     usual_limit, usual_size = sys.getrecursionlimit(), threading.stack_size(_STACK_BYTES)
     sys.setrecursionlimit(DEEPEST_RECURSION)
     try:
-        thread.start()
-        _wait(thread, finished)
+        with tidying_on_signals():
+            thread.start()
+            _wait(thread, finished)
     finally:
         threading.stack_size(usual_size)
         sys.setrecursionlimit(usual_limit)

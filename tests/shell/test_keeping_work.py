@@ -89,3 +89,11 @@ def test_a_notebook_cell_in_a_real_kernel(tmp_path, monkeypatch):
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
+
+
+def test_a_stop_signal_leaves_no_draft_of_what_lisp_was_writing(tmp_path):
+    stopped_midway = """(import os time knn-hy.outfiles [whole-file])
+        (defn write [] (with [(whole-file "out")] (os.kill (os.getpid) 15) (time.sleep 30)))
+        (defun run () (funcall write)) (run)"""
+    done = knn_hy_command("-c", stopped_midway, cwd=tmp_path)
+    assert (done.returncode, [*tmp_path.iterdir()]) == (-15, [])
