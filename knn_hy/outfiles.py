@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from knn_hy.errors import InputError
-
-FilePath = str | PathLike[str]
+from knn_hy.textfiles import FilePath
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _drafts: set[Path] = set()

@@ -10,6 +10,7 @@ from knn_hy.lisp.reader import COMMA, COMMA_AT, QUOTE, Reader
 from knn_hy.lisp.values import NIL, Cons, String, Symbol, intern, linked, symbol
 from knn_hy.lisp.words import MACROS, Arity
 
+Binding = tuple[Any, Any]  # a variable, and the form that gives its value
 _Expander = TypeVar("_Expander", bound=Callable[..., Any])
 
 

@@ -108,6 +108,14 @@ def linked(items: Iterable[Any], end: Any = NIL) -> Any:
     return end
 
 
+def relinked(cells: list[Cons]) -> Any:
+    """A list made of these very `cells`, in this order."""
+    rest: Any = NIL
+    for cell in reversed(cells):
+        cell.cdr, rest = rest, cell
+    return rest
+
+
 class Symbol(str):
     """A name. Python sees it as Hy spells it, so `'manhattan` serves for "manhattan"."""
 

@@ -7,13 +7,11 @@ from knn_hy.errors import InputError
 from knn_hy.lisp.bridge import outward
 from knn_hy.lisp.conditions import Exit
 from knn_hy.lisp.equality import HashTable
-from knn_hy.lisp.streams import TERMINAL
 from knn_hy.lisp.values import NIL, Array, Cons, Structure
 from knn_hy.port.tables import Text
 from knn_hy.shell.language import HY, LISP
 from knn_hy.shell.messages import message
 from knn_hy.shell.session import Session
-from knn_hy.shell.workspace import LAST_ERROR
 
 
 class Shell:
@@ -33,13 +31,11 @@ class Shell:
         """
         workspace = self._session.workspace
         try:
-            return plain(workspace.evaluate(text))
+            with workspace.turn():
+                return plain(workspace.evaluate(text))
         except (Exception, Exit) as error:
-            workspace.names[LAST_ERROR] = error
             cause = None if isinstance(error, InputError | RecursionError) else error
             raise InputError(message(error, workspace)) from cause
-        finally:
-            TERMINAL.fresh_line()
 
 
 def plain(value: Any) -> Any:

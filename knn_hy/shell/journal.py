@@ -17,7 +17,7 @@ _VARIABLE_DEFINERS = ("defvar", "defparameter", "defconstant")
 _SETTERS = """setv setx += -= del import require declaim setf setq psetf psetq incf decf push
 pushnew pop rotatef remhash clrhash vector-push vector-push-extend vector-pop""".split()
 _WRAPPERS = ("hy", "lisp", "do", "progn")
-_RECENT = ("*1", "*2", "*3")
+RECENT = ("*1", "*2", "*3")
 _HEADER = ";;; Definitions saved by knn-hy. Checksum "
 
 
@@ -55,7 +55,7 @@ class Journal:
         saved = text if is_plain else f"({language.lower()} {text})"
         entry = Entry(text, saved, names, head in ("defun", "defn"))
         words = [token.text.lower() for token in code_tokens(text)]
-        back = max((int(word[1]) for word in words if word in _RECENT), default=0)
+        back = max((int(word[1]) for word in words if word in RECENT), default=0)
         needed = [*(each for forms in reversed(self._recent[:back]) for each in forms), entry]
         is_setter = _is_setter(form) or (effects.assigned and any(w in _SETTERS for w in words))
         if (names or is_setter or effects.defined) and "load" not in words[:2]:

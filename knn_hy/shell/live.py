@@ -13,11 +13,10 @@ from knn_hy.api.checks import datafile
 from knn_hy.api.checks import lab as lab_guard
 from knn_hy.errors import InputError
 from knn_hy.lisp.randomness import RandomState
-from knn_hy.lisp.words import rename
+from knn_hy.lisp.words import Function, rename
 from knn_hy.port import article, draw, lab, tables
 from knn_hy.textfiles import bundled
 
-Function = Callable[..., Any]
 Names = dict[str, Any]
 Current = Callable[[str], Function]  # the function that a name stands for just now
 

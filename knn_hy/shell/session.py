@@ -97,7 +97,7 @@ class Session:
     def converse(self, text: str, filename: str | None = None, echo: bool = True) -> None:
         """As `run`, but an error is left to the caller."""
         workspace = self.workspace
-        try:
+        with workspace.turn():
             for language, values in workspace.run(text, filename):
                 if language is Language.PROLOG:
                     TERMINAL.fresh_line()
@@ -105,11 +105,6 @@ class Session:
                 elif echo:
                     for value in values:
                         _echo(value, language)
-        except (Exception, Exit) as error:
-            workspace.names[LAST_ERROR] = error
-            raise
-        finally:
-            TERMINAL.fresh_line()
 
 
 def _echo(value: object, language: Language) -> None:

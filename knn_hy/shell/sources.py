@@ -52,5 +52,5 @@ def _lacks(names: Mapping[str, Any], module: ModuleType, word: str) -> bool:
     key = hy.mangle(word)
     if key not in vars(module):
         return False
-    is_lisp_word = key in for_hy.words() and module.__name__.endswith(("learners", "tables"))
+    is_lisp_word = module.__name__.endswith(("learners", "tables")) and key in for_hy.words()
     return key not in names or is_lisp_word

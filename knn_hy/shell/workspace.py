@@ -1,6 +1,7 @@
 """One workspace for the three languages: everything that is defined at a prompt."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property, partial
 from importlib import import_module
 from itertools import count
@@ -14,13 +15,16 @@ from hy import pyops
 import knn_hy
 from knn_hy.errors import InputError
 from knn_hy.lisp import for_hy
+from knn_hy.lisp.conditions import Exit
 from knn_hy.lisp.environment import Environment, running
 from knn_hy.lisp.forms import expander
 from knn_hy.lisp.randomness import RandomState
+from knn_hy.lisp.streams import TERMINAL
 from knn_hy.lisp.values import Symbol, symbol
+from knn_hy.lisp.words import Function
 from knn_hy.shell import commands, live
 from knn_hy.shell.hy_forms import HyEvaluator
-from knn_hy.shell.journal import Journal
+from knn_hy.shell.journal import RECENT, Journal
 from knn_hy.shell.language import HY, LISP, Language, Rule, scan
 from knn_hy.shell.manual import Manual
 from knn_hy.shell.toplevel import Result, Toplevel
@@ -31,7 +35,7 @@ if TYPE_CHECKING:
 
 LAST_ERROR = hy.mangle("*e")
 DEEPEST_LOAD = 50
-_RECENT = [hy.mangle(name) for name in ("*1", "*2", "*3")]
+_RECENT = [hy.mangle(name) for name in RECENT]
 _HY_MACRO_MODULES = ("knn_hy.lisp.in_hy", "knn_hy.shell.hy_commands")
 _serial_numbers = count(1)
 
@@ -84,12 +88,12 @@ class Workspace:
         for names in (self._extras, self.names, self.lisp.preloaded):
             names |= values
 
-    def current(self, name: str) -> live.Function:
+    def current(self, name: str) -> Function:
         """The function of the port that is called `name` in Python, or what has replaced it."""
         function = self.function("lab.sum" if name == "sum" else name.replace("_", "-"))
         return function or getattr(self.lisp.preloaded["lab"], name)
 
-    def function(self, name: str) -> live.Function | None:
+    def function(self, name: str) -> Function | None:
         """The function that Lisp calls `name`, in whichever language it was defined."""
         entry = self.lisp[symbol(name)]
         entry.adopt()
@@ -128,6 +132,17 @@ class Workspace:
             return work()
         finally:
             running.reset(outer)
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Around one input: its error becomes *e, and its output ends on a line of its own."""
+        try:
+            yield
+        except (Exception, Exit) as error:
+            self.names[LAST_ERROR] = error
+            raise
+        finally:
+            TERMINAL.fresh_line()
 
     def load(self, file: FilePath) -> None:
         if self._open_loads >= DEEPEST_LOAD:

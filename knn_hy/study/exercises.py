@@ -10,11 +10,11 @@ from knn_hy.api.checks.values import whole_number
 from knn_hy.errors import InputError
 from knn_hy.lisp.printer import lisp_repr
 from knn_hy.lisp.values import Vector
+from knn_hy.lisp.words import Function
 from knn_hy.port.tables import Text
 from knn_hy.study.scripts import script
 from knn_hy.study.solutions import Case, Solutions, cases
 
-Function = Callable[..., Any]
 Find = Callable[[str], Function | None]  # from a name, as Lisp spells it, to its definition
 
 _WIDTH = 79

@@ -4,15 +4,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from knn_hy.lisp.conditions import absent
-from knn_hy.lisp.forms import fill, malformed, parts
+from knn_hy.lisp.forms import Binding, fill, malformed, parts
 from knn_hy.lisp.printer import brief
 from knn_hy.lisp.values import NIL, Cons, Symbol, gensym, is_keyword, keyword, linked
 from knn_hy.lisp.words import defun, keyword_arguments
 
 MISSING: Any = object()  # what an argument is when it is not given
 _SECTIONS = ["", "&optional", "&rest", "&key", "&allow-other-keys", "&aux"]
-
-Binding = tuple[Any, Any]
 
 
 @dataclass

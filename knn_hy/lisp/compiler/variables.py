@@ -6,9 +6,8 @@ from typing import Any
 
 from knn_hy.lisp.compiler import python
 from knn_hy.lisp.compiler.core import Compiler, Scope, special_form
-from knn_hy.lisp.compiler.lambda_lists import Binding
 from knn_hy.lisp.compiler.python import assign, attribute, load
-from knn_hy.lisp.forms import malformed, parts, split_body
+from knn_hy.lisp.forms import Binding, malformed, parts, split_body
 from knn_hy.lisp.library.types import declared_type_check
 from knn_hy.lisp.printer import brief
 from knn_hy.lisp.values import NIL, Cons

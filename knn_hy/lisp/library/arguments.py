@@ -127,10 +127,15 @@ def as_list(value: Any) -> Any:
     return Cons(value.car, as_tail(value.cdr))
 
 
+def split_list(value: Any) -> tuple[list[Any], Any]:
+    """The items of a list, and what ends it."""
+    chain = as_list(value)
+    return ([], NIL) if chain is NIL else chain.split()
+
+
 def list_items(value: Any) -> list[Any]:
     """The items of a proper list."""
-    cells = as_list(value)
-    cars, end = cells.split() if cells is not NIL else ([], NIL)
+    cars, end = split_list(value)
     if end is not NIL:
         raise wrong_type(value, "a proper list")
     return cars

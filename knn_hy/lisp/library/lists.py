@@ -16,6 +16,7 @@ from knn_hy.lisp.library.arguments import (
     list_items,
     list_walk,
     same_as,
+    split_list,
     tails,
     wrong_type,
 )
@@ -138,21 +139,16 @@ def endp(list: Any) -> bool:
     return type(list) is not Cons and as_list(list) is NIL
 
 
-def _split(list: Any) -> tuple[list[Any], Any]:
-    chain = as_list(list)
-    return ([], NIL) if chain is NIL else chain.split()
-
-
 @defun("last")
 def last(list: Any, count: Any = 1) -> Any:
     """The last `count` pairs of `list`."""
-    return nthcdr(max(len(_split(list)[0]) - as_count(count), 0), list)
+    return nthcdr(max(len(split_list(list)[0]) - as_count(count), 0), list)
 
 
 @defun("butlast")
 def butlast(list: Any, count: Any = 1) -> Any:
     """A copy of `list` without its last `count` items."""
-    cars = _split(list)[0]
+    cars = split_list(list)[0]
     return linked(cars[: max(len(cars) - as_count(count), 0)])
 
 
@@ -203,7 +199,7 @@ def revappend(list: Any, tail: Any) -> Any:
 @defun("copy-list")
 def copy_list(list: Any) -> Any:
     """A new list of the same items."""
-    return linked(*_split(list))
+    return linked(*split_list(list))
 
 
 @defun("copy-tree")

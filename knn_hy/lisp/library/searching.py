@@ -21,7 +21,7 @@ from knn_hy.lisp.library.arguments import (
 )
 from knn_hy.lisp.library.sequences import part
 from knn_hy.lisp.library.sets import hash_test
-from knn_hy.lisp.values import NIL, Cons, String, Vector, is_nil
+from knn_hy.lisp.values import NIL, Cons, String, Vector, is_nil, relinked
 from knn_hy.lisp.words import defun
 
 _RANGE_KEYS = "start end from-end"
@@ -94,10 +94,7 @@ def _without(values: list[Any], indices: list[int]) -> list[Any]:
 def _cut_out(sequence: Any, indices: list[int]) -> Any:
     """What SBCL leaves: a list is relinked, and a vector's items move down."""
     if type(sequence) is Cons:
-        rest: Any = NIL
-        for cell in reversed(_without(cells(sequence), indices)):
-            cell.cdr, rest = rest, cell
-        return rest
+        return relinked(_without(cells(sequence), indices))
     kept = _without(items(sequence), indices)
     if type(sequence) in (Vector, String):
         store: Any = storage(sequence)

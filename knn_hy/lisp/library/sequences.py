@@ -19,7 +19,7 @@ from knn_hy.lisp.library.arrays import aref, set_aref
 from knn_hy.lisp.library.lists import applied, nthcdr
 from knn_hy.lisp.library.numbers import plus, total_of
 from knn_hy.lisp.library.types import sequence_of_type
-from knn_hy.lisp.values import LONGEST_LIST, NIL, Cons, Vector, is_nil, linked, symbol
+from knn_hy.lisp.values import LONGEST_LIST, NIL, Cons, Vector, is_nil, linked, relinked, symbol
 from knn_hy.lisp.words import Function, defun
 
 _NO_VALUE: Any = object()
@@ -93,10 +93,7 @@ def nreverse(sequence: Any) -> Any:
     """As `reverse`, but it uses up `sequence`."""
     if type(sequence) is not Cons:
         return overwrite(sequence, 0, items(sequence)[::-1])
-    result: Any = NIL
-    for cell in cells(sequence):
-        cell.cdr, result = result, cell
-    return result
+    return relinked(cells(sequence)[::-1])
 
 
 @defun("concatenate")

@@ -4,7 +4,7 @@ from operator import attrgetter
 from typing import Any
 
 from knn_hy.lisp.library.arguments import as_function, cells, items, like, overwrite
-from knn_hy.lisp.values import NIL, Cons, String, is_nil
+from knn_hy.lisp.values import NIL, Cons, String, is_nil, relinked
 from knn_hy.lisp.words import Function, defun
 
 _SHORTEST_MERGE = 4  # SBCL sorts fewer items by insertion, and moves the items, not the pairs
@@ -24,10 +24,7 @@ def stable_sort(sequence: Any, predicate: Any, *, key: Any = NIL) -> Any:
     """As `sort`, and equal items keep their order."""
     if type(sequence) is not Cons:
         return _sorted_vector(_merge_sorted, sequence, predicate, key)
-    rest: Any = NIL
-    for cell in reversed(_merge_sorted(cells(sequence), *_order(predicate, key))):
-        cell.cdr, rest = rest, cell
-    return rest
+    return relinked(_merge_sorted(cells(sequence), *_order(predicate, key)))
 
 
 def _order(predicate: Any, key: Any) -> tuple[Function, Function]:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from knn_hy.lisp.bridge import for_python
 from knn_hy.lisp.conditions import Unsupported
 from knn_hy.lisp.environment import Environment, Global, running
 from knn_hy.lisp.library.arguments import as_symbol
@@ -31,7 +30,7 @@ def trace(names: Any) -> Any:
         if not entry.untraced:
             traced = _traced(entry, function, environment)
             entry.untraced = function, entry.python_function
-            entry.define(traced, for_python(traced))
+            entry.define(traced)
     return names or linked([name for name, entry in environment.globals.items() if entry.untraced])
 
 

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from knn_hy.lisp.forms import defmacro, fill, malformed
+from knn_hy.lisp.forms import Binding, defmacro, fill, malformed
 from knn_hy.lisp.library.arguments import wrong_type
 from knn_hy.lisp.library.lists import last
 from knn_hy.lisp.library.numbers import plusp
 from knn_hy.lisp.library.types import is_vector
 from knn_hy.lisp.macros.loop_drivers import (
-    Binding,
     Clauses,
     Driver,
     blank_bindings,

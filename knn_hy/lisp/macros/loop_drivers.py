@@ -4,15 +4,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from knn_hy.lisp.conditions import Unsupported, absent
-from knn_hy.lisp.forms import fill, malformed
+from knn_hy.lisp.forms import Binding, fill, malformed
 from knn_hy.lisp.printer import brief
 from knn_hy.lisp.values import NIL, Cons, Symbol, gensym, symbol
 
 _STARTS = ("from", "upfrom", "downfrom")
 _END_TESTS = {"to": ">", "upto": ">", "below": ">=", "downto": "<", "above": "<="}
 _HASH_PARTS = {"hash-key": "car", "hash-keys": "car", "hash-value": "cdr", "hash-values": "cdr"}
-
-Binding = tuple[Any, Any]
 
 
 class Clauses:

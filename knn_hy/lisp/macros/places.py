@@ -5,12 +5,10 @@ from typing import Any, NamedTuple
 
 from knn_hy.lisp.conditions import absent
 from knn_hy.lisp.environment import running
-from knn_hy.lisp.forms import defmacro, fill, function_symbol, is_call, malformed, parts
+from knn_hy.lisp.forms import Binding, defmacro, fill, function_symbol, is_call, malformed, parts
 from knn_hy.lisp.printer import brief
 from knn_hy.lisp.values import NIL, Cons, Symbol, gensym, linked, symbol
 from knn_hy.lisp.words import is_built_in, is_standard
-
-Binding = tuple[Any, Any]
 
 
 class Place(NamedTuple):
